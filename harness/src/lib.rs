@@ -1,0 +1,3 @@
+//! The harness: plan, run, score, store, report. No Vulkan calls.
+
+pub mod outcome;

@@ -1,7 +1,20 @@
 //! Every input file that gibench reads, its built-in scenes, and the BVH build. No Vulkan.
 
+mod built_in;
+mod content_hash;
+mod error;
+mod files;
+pub mod limits;
+mod load;
+mod mesh;
 mod picture;
+mod picture_file;
 mod scene;
+pub mod toml_file;
 
+pub use built_in::{BUILT_IN, BuiltIn};
+pub use error::{Error, Result};
+pub use load::{Loaded, load};
 pub use picture::Image;
+pub use picture_file::Encoding;
 pub use scene::{Bounds, Camera, Light, Material, Projection, Scene, Texture, Triangle, Vertex, Wrap};

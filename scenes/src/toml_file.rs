@@ -1,0 +1,262 @@
+//! TOML with the place of every key and value kept, so that an error can point at its cause.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use miette::{Diagnostic, NamedSource, SourceSpan};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// Far above any file that a person writes, and below a model or an image named by mistake.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// A fault at one place in a TOML text. The message starts with the file and line.
+#[derive(Debug, thiserror::Error, Diagnostic)]
+#[error("{message}")]
+pub struct Error {
+    message: String,
+    #[source_code]
+    text: Arc<NamedSource<String>>,
+    #[label]
+    span: SourceSpan,
+    #[help]
+    help: Option<String>,
+}
+
+impl Error {
+    pub fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+/// Where a key or a value stands.
+#[derive(Clone, Debug)]
+pub struct Place {
+    text: Arc<NamedSource<String>>,
+    span: Range<usize>,
+}
+
+impl Place {
+    pub fn error(&self, message: impl std::fmt::Display) -> Error {
+        let before = self.text.inner().bytes().take(self.span.start);
+        let line = 1 + before.filter(|&byte| byte == b'\n').count();
+        let message = format!("{}:{line}: {message}", self.text.name());
+        Error { message, text: self.text.clone(), span: self.span.clone().into(), help: None }
+    }
+
+    /// The error for a `found` that is none of `allowed`. `what` is its kind, such as "key".
+    pub fn unknown(&self, what: &str, found: &str, allowed: &[&str]) -> Error {
+        self.error(format!("unknown {what} `{found}`")).with_help(suggestion(found, allowed))
+    }
+
+    /// The characters at this place, as they were typed.
+    pub fn typed(&self) -> &str {
+        &self.text.inner()[self.span.clone()]
+    }
+}
+
+/// Names the nearest spelling of `found`, if one is near, and then all that is allowed.
+pub fn suggestion(found: &str, allowed: &[&str]) -> String {
+    let likeness = |name: &&str| strsim::jaro_winkler(&found.to_lowercase(), &name.to_lowercase());
+    let nearest = allowed.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let question =
+        nearest.filter(|name| likeness(name) > 0.75).map(|name| format!("did you mean `{name}`? "));
+    format!("{}Allowed: {}", question.unwrap_or_default(), allowed.join(", "))
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Flag(bool),
+    Integer(i64),
+    /// Always finite.
+    Number(f64),
+    Text(String),
+    List(Vec<Node>),
+    /// In the order of the file.
+    Table(Vec<Entry>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub item: Item,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: String,
+    pub place: Place,
+    pub node: Node,
+}
+
+/// Reads a file's top-level table.
+pub fn read(path: &Path) -> miette::Result<Node> {
+    let unreadable = |error| miette::miette!("cannot read {}: {error}", path.display());
+    if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_FILE_BYTES {
+        miette::bail!("{} is over {} MiB, the limit for a TOML file", path.display(), MAX_FILE_BYTES >> 20);
+    }
+    Ok(parse(&path.display().to_string(), &std::fs::read_to_string(path).map_err(unreadable)?)?)
+}
+
+/// Parses a document. Errors call it `name`.
+pub fn parse(name: &str, text: &str) -> Result<Node, Error> {
+    let source = Arc::new(NamedSource::new(name, text.to_owned()));
+    let table = DeTable::parse(text).map_err(|fault| {
+        let error = Place { text: source.clone(), span: fault.span().unwrap_or(0..0) }.error(fault.message());
+        if fault.message().contains("escape") || fault.message().contains("unicode") {
+            error.with_help("write a path with / or between single quotes, where \\ is an ordinary character")
+        } else {
+            error
+        }
+    })?;
+    convert(&source, Spanned::new(0..0, DeValue::Table(table.into_inner())))
+}
+
+fn convert(text: &Arc<NamedSource<String>>, value: Spanned<DeValue>) -> Result<Node, Error> {
+    let place = Place { text: text.clone(), span: value.span() };
+    let item = match value.into_inner() {
+        DeValue::Boolean(flag) => Item::Flag(flag),
+        DeValue::String(string) => Item::Text(string.into_owned()),
+        DeValue::Datetime(date) => Item::Text(date.to_string()),
+        DeValue::Integer(integer) => Item::Integer(
+            i64::from_str_radix(integer.as_str(), integer.radix())
+                .map_err(|_| place.error("this number is too large"))?,
+        ),
+        DeValue::Float(float) => Item::Number(
+            (float.as_str().parse().ok().filter(|number: &f64| number.is_finite()))
+                .ok_or_else(|| place.error("a number must be finite"))?,
+        ),
+        DeValue::Array(list) => {
+            Item::List(list.into_iter().map(|value| convert(text, value)).collect::<Result<_, _>>()?)
+        }
+        DeValue::Table(table) => {
+            let entries = table.into_iter().map(|(key, value)| {
+                let place = Place { text: text.clone(), span: key.span() };
+                Ok(Entry { key: key.into_inner().into_owned(), place, node: convert(text, value)? })
+            });
+            Item::Table(entries.collect::<Result<_, Error>>()?)
+        }
+    };
+    Ok(Node { item, place })
+}
+
+impl Node {
+    /// The error for a value of the wrong type. `wanted` reads like "a number".
+    pub fn expected(&self, wanted: &str) -> Error {
+        let found = match &self.item {
+            Item::Text(text) => format!("the text {text:?}"),
+            Item::List(list) => format!("a list of {}", list.len()),
+            Item::Table(_) => "a table".to_owned(),
+            _ => self.place.typed().to_owned(),
+        };
+        self.place.error(format!("expected {wanted}, found {found}"))
+    }
+
+    pub fn flag(&self) -> Result<bool, Error> {
+        let Item::Flag(flag) = self.item else { return Err(self.expected("true or false")) };
+        Ok(flag)
+    }
+
+    /// Takes `2.0` for `2`.
+    pub fn integer(&self) -> Result<i64, Error> {
+        match self.item {
+            Item::Integer(integer) => Ok(integer),
+            Item::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => Ok(number as i64),
+            _ => Err(self.expected("a whole number")),
+        }
+    }
+
+    /// Takes `1` for `1.0`.
+    pub fn number(&self) -> Result<f64, Error> {
+        match self.item {
+            Item::Integer(integer) => Ok(integer as f64),
+            Item::Number(number) => Ok(number),
+            _ => Err(self.expected("a number")),
+        }
+    }
+
+    /// A list of exactly `N` numbers.
+    pub fn numbers<const N: usize>(&self) -> Result<[f64; N], Error> {
+        let wrong = || self.expected(&format!("a list of {N} numbers"));
+        let Item::List(list) = &self.item else { return Err(wrong()) };
+        list.iter().map(Node::number).collect::<Result<Vec<_>, _>>()?.try_into().map_err(|_| wrong())
+    }
+
+    pub fn text(&self) -> Result<&str, Error> {
+        let Item::Text(text) = &self.item else { return Err(self.expected("text in quotes")) };
+        Ok(text)
+    }
+
+    /// A path, taken relative to `folder`.
+    pub fn path(&self, folder: &Path) -> Result<PathBuf, Error> {
+        Ok(folder.join(self.text()?))
+    }
+
+    /// The one of `allowed` that this text spells, in any case.
+    pub fn choice<'a>(&self, allowed: &[&'a str]) -> Result<&'a str, Error> {
+        let text = self.text().map_err(|error| error.with_help(suggestion("", allowed)))?;
+        let choice = allowed.iter().find(|choice| choice.eq_ignore_ascii_case(text.trim()));
+        choice.copied().ok_or_else(|| self.place.unknown("value", text, allowed))
+    }
+
+    /// The items of a list, or else this one value: `[light]` serves for a single `[[light]]`.
+    pub fn items(&self) -> &[Node] {
+        match &self.item {
+            Item::List(list) => list,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn entries(&self) -> Result<&[Entry], Error> {
+        let Item::Table(entries) = &self.item else { return Err(self.expected("a table")) };
+        Ok(entries)
+    }
+
+    /// Checks that this is a table with no keys but `allowed`.
+    pub fn allow_keys(&self, allowed: &[&str]) -> Result<&Self, Error> {
+        match self.entries()?.iter().find(|entry| !allowed.contains(&entry.key.as_str())) {
+            Some(entry) => Err(entry.place.unknown("key", &entry.key, allowed)),
+            None => Ok(self),
+        }
+    }
+
+    /// This table's value for `key`.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        let Item::Table(entries) = &self.item else { return None };
+        entries.iter().find(|entry| entry.key == key).map(|entry| &entry.node)
+    }
+
+    pub fn require(&self, key: &str) -> Result<&Node, Error> {
+        self.get(key).ok_or_else(|| self.place.error(format!("`{key}` is missing")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_misspelt_key_gets_its_line_and_the_nearest_spelling() {
+        let file = parse("room.toml", "sky = 1\n\n[camera]\npositon = [0, 1, 2]\n").unwrap();
+        let error = file.require("camera").unwrap().allow_keys(&["position", "target"]).unwrap_err();
+        assert_eq!(error.to_string(), "room.toml:4: unknown key `positon`");
+        assert_eq!(error.help.unwrap(), "did you mean `position`? Allowed: position, target");
+    }
+
+    #[test]
+    fn values_are_read_as_people_type_them() {
+        let file = parse("a", "\u{feff}a = [1, 2.5]\r\nb = 'DDA'\r\nc = 1e3\r\n").unwrap();
+        assert_eq!(file.require("a").unwrap().numbers().unwrap(), [1.0, 2.5]);
+        assert_eq!(file.require("b").unwrap().choice(&["sdf", "dda"]).unwrap(), "dda");
+        assert_eq!(file.require("c").unwrap().integer().unwrap(), 1000);
+    }
+
+    #[test]
+    fn faults_name_their_cause() {
+        assert_eq!(parse("a", "\nx = nan").unwrap_err().to_string(), "a:2: a number must be finite");
+        assert!(parse("a", r#"x = "C:\Users\me""#).unwrap_err().help.unwrap().contains("single quotes"));
+        let error = parse("a", "x = [1, 2]").unwrap().require("x").unwrap().numbers::<3>().unwrap_err();
+        assert_eq!(error.to_string(), "a:1: expected a list of 3 numbers, found a list of 2");
+    }
+}

@@ -1,3 +1,4 @@
 //! The harness: plan, run, score, store, report. No Vulkan calls.
 
 pub mod outcome;
+pub mod statistics;

@@ -37,6 +37,8 @@ pub struct Row {
     /// `NAME_low` and `NAME_high` are the 95% confidence interval of `NAME`.
     pub results: Values,
     pub passes: Vec<PassRow>,
+    /// Every sample of `frame_ms` in the order taken, one list for each repeat. Empty if nothing was timed.
+    pub frame_samples_ms: Vec<Vec<f64>>,
     /// The point's PNG, relative to the run's folder.
     pub image: Option<String>,
     /// The PNG of the reference that it was scored against, likewise.

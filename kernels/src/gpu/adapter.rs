@@ -1,0 +1,243 @@
+//! The machine's devices: what each offers and lacks, and which one to use.
+
+use std::ffi::CStr;
+use std::fmt;
+
+use ash::{ext, khr, vk};
+use serde::{Deserialize, Serialize};
+
+use super::instance::Instance;
+use crate::{Error, Result};
+
+/// What a device may lack and still be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    Atomics64,
+    FloatAtomics,
+}
+
+impl fmt::Display for Feature {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Atomics64 => "64-bit atomics (without them only the baselines run)",
+            Self::FloatAtomics => "float atomics (they are emulated, more slowly)",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DeviceInfo {
+    pub index: usize,
+    pub name: String,
+    /// The driver's name and version.
+    pub driver: String,
+    pub uuid: String,
+    /// A CPU driver such as lavapipe, whose times say nothing about a GPU.
+    pub is_cpu: bool,
+    pub is_discrete: bool,
+    pub memory_bytes: u64,
+    /// False if it lacks something that every method needs.
+    pub usable: bool,
+    pub lacks: Vec<String>,
+}
+
+pub struct Adapter {
+    pub physical: vk::PhysicalDevice,
+    pub info: DeviceInfo,
+    pub features: Vec<Feature>,
+    pub extensions: Vec<&'static CStr>,
+    pub queue_family: u32,
+    pub timestamp_bits: u32,
+    pub timestamp_period_ns: f64,
+    pub max_buffer_bytes: u64,
+    /// The least and the greatest.
+    pub subgroup_sizes: (u32, u32),
+}
+
+/// Every Vulkan device, usable or not.
+pub fn devices() -> Result<Vec<DeviceInfo>> {
+    Ok(Adapter::all(&Instance::new()?)?.into_iter().map(|adapter| adapter.info).collect())
+}
+
+/// The device with this index or part of a name; by default the best GPU, else a CPU driver.
+pub fn choose<'a>(devices: &'a [DeviceInfo], selector: Option<&str>) -> Result<&'a DeviceInfo> {
+    let selected = |device: &&DeviceInfo| match selector {
+        None => true,
+        Some(text) => match text.parse::<usize>() {
+            Ok(index) if index < devices.len() => device.index == index,
+            // One digit is a mistyped index, and more are a model number such as 4090.
+            Ok(0..10) => false,
+            _ => {
+                let name = device.name.to_lowercase().replace("llvmpipe", "llvmpipe lavapipe");
+                name.contains(&text.to_lowercase()) || device.name == text
+            }
+        },
+    };
+    let rank =
+        |device: &&DeviceInfo| (device.usable, !device.is_cpu, device.is_discrete, device.memory_bytes);
+    // Reversed, so that the first of equal devices wins.
+    let Some(device) = devices.iter().rev().filter(selected).max_by_key(rank) else {
+        let names: Vec<_> =
+            devices.iter().map(|device| format!("{}: {}", device.index, device.name)).collect();
+        let selector = selector.unwrap_or_default();
+        return Err(Error::NoSuchDevice(format!(
+            "no device matches `{selector}`; there are {}",
+            names.join(", ")
+        )));
+    };
+    if !device.usable {
+        return Err(Error::Unsupported { device: device.name.clone(), feature: device.lacks.join(", ") });
+    }
+    Ok(device)
+}
+
+impl Adapter {
+    pub fn all(instance: &Instance) -> Result<Vec<Self>> {
+        // SAFETY: a query on a live instance.
+        let physicals = unsafe { instance.raw.enumerate_physical_devices() };
+        let physicals = physicals.map_err(|error| Error::NoDriver(error.to_string()))?;
+        if physicals.is_empty() {
+            return Err(Error::NoDriver("no driver offers a device".into()));
+        }
+        physicals
+            .into_iter()
+            .enumerate()
+            .map(|(index, physical)| Self::new(&instance.raw, index, physical))
+            .collect()
+    }
+
+    fn new(instance: &ash::Instance, index: usize, physical: vk::PhysicalDevice) -> Result<Self> {
+        // SAFETY: queries on a device of this instance.
+        let (properties, memory, families, offered) = unsafe {
+            (
+                instance.get_physical_device_properties(physical),
+                instance.get_physical_device_memory_properties(physical),
+                instance.get_physical_device_queue_family_properties(physical),
+                instance.enumerate_device_extension_properties(physical)?,
+            )
+        };
+        let mut extensions = vec![ext::shader_atomic_float::NAME, khr::portability_subset::NAME];
+        extensions
+            .retain(|name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name)));
+
+        let mut properties11 = vk::PhysicalDeviceVulkan11Properties::default();
+        let mut properties12 = vk::PhysicalDeviceVulkan12Properties::default();
+        let mut properties13 = vk::PhysicalDeviceVulkan13Properties::default();
+        let mut features12 = vk::PhysicalDeviceVulkan12Features::default();
+        let mut float_atomics = vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::default();
+        let mut all_features = vk::PhysicalDeviceFeatures2::default().push_next(&mut features12);
+        if extensions.contains(&ext::shader_atomic_float::NAME) {
+            all_features = all_features.push_next(&mut float_atomics);
+        }
+        let is_modern = properties.api_version >= vk::API_VERSION_1_3;
+        if is_modern {
+            let mut all_properties = vk::PhysicalDeviceProperties2::default()
+                .push_next(&mut properties11)
+                .push_next(&mut properties12)
+                .push_next(&mut properties13);
+            // SAFETY: the device knows every structure in both chains.
+            unsafe {
+                instance.get_physical_device_properties2(physical, &mut all_properties);
+                instance.get_physical_device_features2(physical, &mut all_features);
+            }
+        }
+        let has_int64 = all_features.features.shader_int64 == vk::TRUE;
+
+        let queue_family = families.iter().position(|family| {
+            family.queue_flags.contains(vk::QueueFlags::COMPUTE) && family.timestamp_valid_bits > 0
+        });
+        let needed = [
+            ("timestamps on a compute queue", queue_family.is_some()),
+            ("64-bit integers", has_int64),
+            ("scalar block layout", features12.scalar_block_layout == vk::TRUE),
+            (
+                "subgroup shuffles",
+                properties11.subgroup_supported_operations.contains(vk::SubgroupFeatureFlags::SHUFFLE),
+            ),
+        ];
+        let optional = [
+            (Feature::Atomics64, features12.shader_buffer_int64_atomics == vk::TRUE),
+            (Feature::FloatAtomics, float_atomics.shader_buffer_float32_atomic_add == vk::TRUE),
+        ];
+        let lacks = if is_modern {
+            let needed = needed.iter().filter(|(_, has)| !has).map(|(name, _)| name.to_string());
+            needed.chain(optional.iter().filter(|(_, has)| !has).map(|(name, _)| name.to_string())).collect()
+        } else {
+            vec!["Vulkan 1.3 (a newer driver may have it)".to_owned()]
+        };
+
+        let text =
+            |text: std::result::Result<&CStr, _>| text.unwrap_or_default().to_string_lossy().into_owned();
+        let heaps = memory.memory_heaps_as_slice().iter();
+        let local_heaps = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
+        Ok(Self {
+            physical,
+            info: DeviceInfo {
+                index,
+                name: text(properties.device_name_as_c_str()),
+                driver: [
+                    text(properties12.driver_name_as_c_str()),
+                    text(properties12.driver_info_as_c_str()),
+                ]
+                .join(" "),
+                uuid: format!("{:032x}", u128::from_be_bytes(properties11.device_uuid)),
+                is_cpu: properties.device_type == vk::PhysicalDeviceType::CPU,
+                is_discrete: properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
+                memory_bytes: local_heaps.map(|heap| heap.size).max().unwrap_or(0),
+                usable: is_modern && needed.iter().all(|(_, has)| *has),
+                lacks,
+            },
+            features: optional.iter().filter(|(_, has)| *has).map(|(feature, _)| *feature).collect(),
+            extensions,
+            queue_family: queue_family.unwrap_or(0) as u32,
+            timestamp_bits: queue_family.map_or(0, |family| families[family].timestamp_valid_bits),
+            timestamp_period_ns: f64::from(properties.limits.timestamp_period),
+            // Some drivers index a buffer with 32-bit byte offsets.
+            max_buffer_bytes: properties11
+                .max_memory_allocation_size
+                .min(properties13.max_buffer_size)
+                .min(1 << 32),
+            subgroup_sizes: (properties13.min_subgroup_size, properties13.max_subgroup_size),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn machine() -> Vec<DeviceInfo> {
+        let devices =
+            [("llvmpipe (LLVM 15)", 64), ("Integrated 1", 32), ("Card 4090", 24), ("Card 4090", 24)];
+        let info = |(index, (name, memory_bytes)): (usize, (&str, u64))| DeviceInfo {
+            index,
+            name: name.to_owned(),
+            driver: String::new(),
+            uuid: String::new(),
+            is_cpu: index == 0,
+            is_discrete: index > 1,
+            memory_bytes,
+            usable: true,
+            lacks: Vec::new(),
+        };
+        devices.into_iter().enumerate().map(info).collect()
+    }
+
+    #[test]
+    fn the_first_usable_discrete_card_is_the_default() {
+        let mut devices = machine();
+        assert_eq!(choose(&devices, None).unwrap().index, 2);
+        devices[1..].iter_mut().for_each(|device| device.usable = false);
+        assert_eq!(choose(&devices, None).unwrap().index, 0);
+        assert!(choose(&devices, Some("2")).unwrap_err().is_skip());
+    }
+
+    #[test]
+    fn a_selector_is_an_index_or_part_of_a_name() {
+        let devices = machine();
+        for (selector, index) in [("3", 3), ("4090", 2), ("INTEGRATED", 1), ("lavapipe", 0)] {
+            assert_eq!(choose(&devices, Some(selector)).unwrap().index, index);
+        }
+        assert!(choose(&devices, Some("4")).unwrap_err().to_string().contains("3: Card 4090"));
+    }
+}

@@ -1,0 +1,179 @@
+//! Device-local buffers, filled and read through one staging buffer.
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+
+use super::device::Device;
+use super::pass::{ARGUMENT_BYTES, Pass};
+use super::queue::MAX_PASSES;
+use super::{Data, Gpu};
+use crate::{Error, Result};
+
+const STAGING_BYTES: usize = 32 << 20;
+
+pub struct RawBuffer {
+    device: Rc<Device>,
+    pub handle: vk::Buffer,
+    pub address: u64,
+    bytes: u64,
+    allocation: Option<Allocation>,
+}
+
+impl RawBuffer {
+    pub fn staging(device: &Rc<Device>) -> Result<Self> {
+        Self::new(device, "staging", STAGING_BYTES as u64, MemoryLocation::GpuToCpu)
+    }
+
+    pub fn arguments(device: &Rc<Device>) -> Result<Self> {
+        Self::new(device, "arguments", (MAX_PASSES * ARGUMENT_BYTES) as u64, MemoryLocation::GpuOnly)
+    }
+
+    fn new(device: &Rc<Device>, name: &str, bytes: u64, location: MemoryLocation) -> Result<Self> {
+        use vk::BufferUsageFlags as Usage;
+        let does_not_fit = |needed_bytes, limit, limit_bytes| Error::DoesNotFit {
+            what: format!("the buffer `{name}`"),
+            needed_bytes,
+            limit,
+            limit_bytes,
+        };
+        if bytes > device.adapter.max_buffer_bytes {
+            return Err(does_not_fit(bytes, "the device's largest buffer", device.adapter.max_buffer_bytes));
+        }
+        let (total_bytes, memory_bytes) = (device.held_bytes.get() + bytes, device.adapter.info.memory_bytes);
+        if total_bytes > memory_bytes {
+            return Err(does_not_fit(total_bytes, "the device's memory", memory_bytes));
+        }
+
+        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::INDIRECT_BUFFER;
+        let usage = usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::SHADER_DEVICE_ADDRESS;
+        // Vulkan has no empty buffers.
+        let info = vk::BufferCreateInfo::default().size(bytes.max(16)).usage(usage);
+        // SAFETY: the size is within the device's limit.
+        let handle = unsafe { device.raw.create_buffer(&info, None) }?;
+        device.held_bytes.set(total_bytes);
+        device.peak_bytes.set(device.peak_bytes.get().max(total_bytes));
+        let mut buffer = Self { device: device.clone(), handle, address: 0, bytes, allocation: None };
+
+        // SAFETY: the buffer was just created.
+        let requirements = unsafe { device.raw.get_buffer_memory_requirements(handle) };
+        let allocation = device.allocator.borrow_mut().allocate(&AllocationCreateDesc {
+            name,
+            // A whole cache line, so that times do not depend on what was allocated before.
+            requirements: requirements.alignment(requirements.alignment.max(256)),
+            location,
+            linear: true,
+            allocation_scheme: AllocationScheme::GpuAllocatorManaged,
+        });
+        let allocation = buffer.allocation.insert(allocation.map_err(|error| match error {
+            gpu_allocator::AllocationError::OutOfMemory => {
+                does_not_fit(total_bytes, "the device's memory, which other programs use too,", memory_bytes)
+            }
+            error => Error::Invalid(error.to_string()),
+        })?);
+        // SAFETY: the allocation meets the buffer's requirements, and lives as long.
+        unsafe {
+            device.raw.bind_buffer_memory(handle, allocation.memory(), allocation.offset())?;
+            buffer.address =
+                device.raw.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(handle));
+        }
+        Ok(buffer)
+    }
+
+    fn mapped(&mut self) -> &mut [u8] {
+        self.allocation.as_mut().and_then(Allocation::mapped_slice_mut).expect("staging memory is mapped")
+    }
+}
+
+impl Drop for RawBuffer {
+    fn drop(&mut self) {
+        // SAFETY: no submission is pending.
+        unsafe { self.device.raw.destroy_buffer(self.handle, None) };
+        if let Some(allocation) = self.allocation.take() {
+            self.device.allocator.borrow_mut().free(allocation).expect("it came from this allocator");
+        }
+        self.device.held_bytes.set(self.device.held_bytes.get() - self.bytes);
+    }
+}
+
+/// An array in device memory. Clones share it.
+#[derive(Clone)]
+pub struct Buffer<T> {
+    pub(super) raw: Rc<RawBuffer>,
+    element: PhantomData<T>,
+}
+
+impl<T: Data> Buffer<T> {
+    pub fn count(&self) -> usize {
+        self.raw.bytes as usize / size_of::<T>()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.raw.bytes
+    }
+
+    /// The same memory as elements of another type.
+    pub fn cast<U: Data>(&self) -> Buffer<U> {
+        Buffer { raw: self.raw.clone(), element: PhantomData }
+    }
+}
+
+impl Gpu {
+    /// A buffer of zeros.
+    pub fn buffer<T: Data>(&self, name: &str, count: usize) -> Result<Buffer<T>> {
+        let buffer = self.allocate(name, count)?;
+        self.run(&[Pass::clear("clear", &buffer)])?;
+        Ok(buffer)
+    }
+
+    pub fn upload<T: Data>(&self, name: &str, elements: &[T]) -> Result<Buffer<T>> {
+        let buffer = self.allocate(name, elements.len())?;
+        self.write(&buffer, elements)?;
+        Ok(buffer)
+    }
+
+    /// Replaces the start of a buffer.
+    pub fn write<T: Data>(&self, buffer: &Buffer<T>, elements: &[T]) -> Result<()> {
+        assert!(elements.len() <= buffer.count());
+        let mut staging = self.0.staging.borrow_mut();
+        for (index, piece) in bytemuck::cast_slice::<T, u8>(elements).chunks(STAGING_BYTES).enumerate() {
+            staging.mapped()[..piece.len()].copy_from_slice(piece);
+            let region =
+                vk::BufferCopy::default().dst_offset((index * STAGING_BYTES) as u64).size(piece.len() as u64);
+            self.0.queue.copy(staging.handle, buffer.raw.handle, region)?;
+        }
+        Ok(())
+    }
+
+    pub fn read<T: Data>(&self, buffer: &Buffer<T>) -> Result<Vec<T>> {
+        self.read_range(buffer, 0, buffer.count())
+    }
+
+    pub fn read_one<T: Data>(&self, buffer: &Buffer<T>, index: usize) -> Result<T> {
+        Ok(self.read_range(buffer, index, 1)?[0])
+    }
+
+    fn read_range<T: Data>(&self, buffer: &Buffer<T>, first: usize, count: usize) -> Result<Vec<T>> {
+        assert!(first + count <= buffer.count());
+        let mut elements = vec![T::zeroed(); count];
+        let mut staging = self.0.staging.borrow_mut();
+        for (index, piece) in
+            bytemuck::cast_slice_mut::<T, u8>(&mut elements).chunks_mut(STAGING_BYTES).enumerate()
+        {
+            let offset = first * size_of::<T>() + index * STAGING_BYTES;
+            let region = vk::BufferCopy::default().src_offset(offset as u64).size(piece.len() as u64);
+            self.0.queue.copy(buffer.raw.handle, staging.handle, region)?;
+            piece.copy_from_slice(&staging.mapped()[..piece.len()]);
+        }
+        Ok(elements)
+    }
+
+    fn allocate<T: Data>(&self, name: &str, count: usize) -> Result<Buffer<T>> {
+        let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
+        let raw = RawBuffer::new(&self.0.device, name, bytes, MemoryLocation::GpuOnly)?;
+        Ok(Buffer { raw: Rc::new(raw), element: PhantomData })
+    }
+}

@@ -1,0 +1,82 @@
+//! The logical device and its memory allocator.
+
+use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
+
+use ash::{ext, vk};
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+
+use super::adapter::{Adapter, Feature};
+use super::instance::Instance;
+use crate::{Error, Result};
+
+pub struct Device {
+    pub raw: ash::Device,
+    pub adapter: Adapter,
+    pub labels: Option<ext::debug_utils::Device>,
+    pub allocator: ManuallyDrop<RefCell<Allocator>>,
+    /// The sizes of all live buffers, and the most that they have come to since it was last reset.
+    pub held_bytes: Cell<u64>,
+    pub peak_bytes: Cell<u64>,
+    pub instance: Instance,
+}
+
+impl Device {
+    pub fn new(instance: Instance, adapter: Adapter) -> Result<Self> {
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(adapter.queue_family)
+            .queue_priorities(&[1.0])];
+        let extensions: Vec<_> = adapter.extensions.iter().map(|name| name.as_ptr()).collect();
+        let features = vk::PhysicalDeviceFeatures::default().shader_int64(true);
+        let mut features12 = vk::PhysicalDeviceVulkan12Features::default()
+            .buffer_device_address(true)
+            .scalar_block_layout(true)
+            .shader_buffer_int64_atomics(adapter.features.contains(&Feature::Atomics64));
+        let mut features13 = vk::PhysicalDeviceVulkan13Features::default()
+            .synchronization2(true)
+            .subgroup_size_control(true)
+            .compute_full_subgroups(true);
+        let mut float_atomics =
+            vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::default().shader_buffer_float32_atomic_add(true);
+        let mut info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&features)
+            .push_next(&mut features12)
+            .push_next(&mut features13);
+        if adapter.features.contains(&Feature::FloatAtomics) {
+            info = info.push_next(&mut float_atomics);
+        }
+        // SAFETY: each feature is either required by Vulkan 1.3 or was found on the adapter.
+        let raw = unsafe { instance.raw.create_device(adapter.physical, &info, None) }?;
+
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: raw.clone(),
+            physical_device: adapter.physical,
+            debug_settings: Default::default(),
+            buffer_device_address: true,
+            allocation_sizes: Default::default(),
+        })
+        .map_err(|error| Error::Invalid(error.to_string()))?;
+        Ok(Self {
+            labels: instance.has_labels.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
+            allocator: ManuallyDrop::new(RefCell::new(allocator)),
+            held_bytes: Cell::new(0),
+            peak_bytes: Cell::new(0),
+            raw,
+            adapter,
+            instance,
+        })
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // SAFETY: every child object holds an `Rc` of this device, so none is left.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.raw.destroy_device(None);
+        }
+    }
+}

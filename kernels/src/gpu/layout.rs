@@ -1,0 +1,71 @@
+//! Types that host and shader share. The GLSL is generated from the Rust, so the two cannot differ.
+//!
+//! Shaders use scalar block layout, which is C's for the padding-free structs that `Pod` allows.
+
+use bytemuck::Pod;
+use glam::{IVec3, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
+
+/// The GLSL type declarations of one kernel, each once and after those that it uses.
+#[derive(Clone, Default)]
+pub struct Declarations(Vec<String>);
+
+impl Declarations {
+    pub fn add(&mut self, declaration: String) {
+        if !self.0.contains(&declaration) {
+            self.0.push(declaration);
+        }
+    }
+
+    pub fn text(&self) -> String {
+        self.0.join("\n")
+    }
+}
+
+/// A type with a GLSL twin.
+pub trait Data: Pod {
+    const GLSL: &'static str;
+
+    fn declare(_: &mut Declarations) {}
+}
+
+macro_rules! built_in {
+    ($($type:ty = $glsl:literal),+) => {
+        $(impl Data for $type {
+            const GLSL: &'static str = $glsl;
+        })+
+    };
+}
+
+built_in!(u32 = "uint", i32 = "int", f32 = "float", u64 = "uint64_t");
+built_in!(
+    Vec2 = "vec2",
+    Vec3 = "vec3",
+    Vec4 = "vec4",
+    [f32; 2] = "vec2",
+    [f32; 3] = "vec3",
+    [f32; 4] = "vec4"
+);
+built_in!(UVec2 = "uvec2", UVec3 = "uvec3", UVec4 = "uvec4", IVec3 = "ivec3");
+
+/// Declares a struct for both Rust and GLSL, under one name.
+#[macro_export]
+macro_rules! gpu_struct {
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty),+ $(,)? }) => {
+        $(#[$meta])*
+        #[repr(C)]
+        #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+        $visibility struct $name {
+            $($(#[$field_meta])* pub $field: $type),+
+        }
+
+        impl $crate::gpu::Data for $name {
+            const GLSL: &'static str = stringify!($name);
+
+            fn declare(declarations: &mut $crate::gpu::Declarations) {
+                $(<$type as $crate::gpu::Data>::declare(declarations);)+
+                let fields = [$(format!("{} {};", <$type as $crate::gpu::Data>::GLSL, stringify!($field))),+];
+                declarations.add(format!("struct {} {{ {} }};", Self::GLSL, fields.join(" ")));
+            }
+        }
+    };
+}

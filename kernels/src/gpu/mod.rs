@@ -1,0 +1,87 @@
+//! A thin, compute-only Vulkan layer: devices, buffers, passes and timestamps.
+//!
+//! Every submission is waited for, so no resource is in use when its owner drops it.
+
+#![allow(unsafe_code)]
+
+mod adapter;
+mod buffer;
+mod caches;
+mod device;
+mod instance;
+mod layout;
+mod pass;
+mod pipelines;
+mod queue;
+mod run;
+pub(crate) mod shader;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use adapter::{DeviceInfo, Feature, choose, devices};
+pub use buffer::Buffer;
+pub use caches::{Cache, Canary, Flusher};
+pub use layout::{Data, Declarations};
+pub use pass::{Bind, Launch, Pass, Role};
+pub use run::{Measured, PassTime};
+
+use crate::{Error, Result};
+
+/// An open device. Clones share it.
+#[derive(Clone)]
+pub struct Gpu(Rc<Context>);
+
+struct Context {
+    device: Rc<device::Device>,
+    queue: queue::Queue,
+    pipelines: pipelines::Pipelines,
+    staging: RefCell<buffer::RawBuffer>,
+    arguments: buffer::RawBuffer,
+    /// Collects pass times during [`Gpu::measure`].
+    log: RefCell<Option<Vec<PassTime>>>,
+}
+
+impl Gpu {
+    /// Opens the device with this index or part of a name; by default the best GPU, else a CPU driver.
+    pub fn open(selector: Option<&str>) -> Result<Self> {
+        let instance = instance::Instance::new()?;
+        let mut adapters = adapter::Adapter::all(&instance)?;
+        let infos: Vec<DeviceInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
+        let adapter = adapters.swap_remove(choose(&infos, selector)?.index);
+        let device = Rc::new(device::Device::new(instance, adapter)?);
+        let arguments = buffer::RawBuffer::arguments(&device)?;
+        Ok(Self(Rc::new(Context {
+            queue: queue::Queue::new(&device)?,
+            pipelines: pipelines::Pipelines::new(&device, arguments.handle)?,
+            staging: RefCell::new(buffer::RawBuffer::staging(&device)?),
+            arguments,
+            log: RefCell::default(),
+            device,
+        })))
+    }
+
+    pub fn info(&self) -> &DeviceInfo {
+        &self.0.device.adapter.info
+    }
+
+    /// The fewest invocations that a subgroup can have.
+    pub fn min_subgroup_size(&self) -> u32 {
+        self.0.device.adapter.subgroup_sizes.0
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        self.0.device.adapter.features.contains(&feature)
+    }
+
+    pub fn require(&self, feature: Feature) -> Result<()> {
+        let lacks = || Error::Unsupported { device: self.info().name.clone(), feature: feature.to_string() };
+        self.has(feature).then_some(()).ok_or_else(lacks)
+    }
+
+    /// From now on, compiles these sources in place of the built-in ones with the same paths.
+    pub fn use_shaders(&self, sources: BTreeMap<String, String>) {
+        self.0.pipelines.use_shaders(sources);
+    }
+}

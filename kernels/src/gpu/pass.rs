@@ -1,0 +1,212 @@
+//! A pass: a name, a kernel, its arguments and its extent.
+//!
+//! The kernel sees each argument as a global of the same name, and a buffer's elements as `name.at[i]`.
+//! It defines `void run(uint index)`, or `void run(uint group, uint lane)` if it is launched by groups.
+
+use std::fmt::{Display, Write};
+use std::rc::Rc;
+
+use glam::UVec3;
+use serde::{Deserialize, Serialize};
+
+use super::buffer::RawBuffer;
+use super::{Buffer, Data, Declarations};
+use crate::gpu_struct;
+
+/// The most that one pass's arguments take. A multiple of every device's uniform buffer alignment.
+pub const ARGUMENT_BYTES: usize = 1024;
+
+/// The size of a group, unless the kernel cooperates and chooses its own.
+const GROUP_SIZE: u32 = 64;
+
+/// What every device allows. Larger dispatches are folded into rows.
+pub const MAX_GROUPS_PER_AXIS: u32 = 65_535;
+
+gpu_struct! {
+    /// An extent that a kernel computes, with `launch_threads`, for [`Pass::indirect`].
+    pub struct Launch {
+        groups: UVec3,
+        count: u32,
+    }
+}
+
+/// The sums that a pass's time counts towards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// G-buffer and direct light, the same for all methods.
+    Shared,
+    /// Any other work of a method.
+    Gi,
+    /// A method's rays and their hit shading.
+    Trace,
+    /// Part of one radiosity bounce.
+    Solve,
+    /// Statistics about a method, which are no part of its cost.
+    Check,
+}
+
+#[derive(Clone)]
+pub(super) enum Work {
+    Clear(Rc<RawBuffer>),
+    Threads(u32),
+    Groups { count: u32, size: u32 },
+    Indirect { launches: Rc<RawBuffer>, index: usize },
+}
+
+/// Something that gives a pass several arguments at once.
+pub trait Bind {
+    fn bind(&self, pass: Pass) -> Pass;
+}
+
+#[derive(Clone)]
+pub struct Pass {
+    pub(super) name: String,
+    pub(super) role: Role,
+    pub(super) bytes: Option<u64>,
+    pub(super) shader: &'static str,
+    pub(super) work: Work,
+    /// The first four bytes are left for the number of threads or groups.
+    pub(super) arguments: Vec<u8>,
+    defines: String,
+    types: Declarations,
+    members: String,
+    /// Keeps alive what `arguments` points to.
+    buffers: Vec<Rc<RawBuffer>>,
+}
+
+impl Pass {
+    /// `shader` is a path from this crate's `src/`. Passes of one name are timed together.
+    pub fn new(name: impl Into<String>, shader: &'static str) -> Self {
+        let mut types = Declarations::default();
+        Launch::declare(&mut types);
+        Self {
+            name: name.into(),
+            role: Role::Gi,
+            bytes: None,
+            shader,
+            work: Work::Threads(0),
+            arguments: vec![0; 4],
+            defines: String::new(),
+            types,
+            members: String::new(),
+            buffers: Vec::new(),
+        }
+    }
+
+    /// Fills a buffer with zeros.
+    pub fn clear<T: Data>(name: &str, buffer: &Buffer<T>) -> Self {
+        Self { work: Work::Clear(buffer.raw.clone()), ..Self::new(name, "") }.bytes(buffer.bytes())
+    }
+
+    pub fn role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    /// The least that the pass must read and write.
+    pub fn bytes(self, bytes: u64) -> Self {
+        Self { bytes: Some(bytes), ..self }
+    }
+
+    pub fn threads(self, count: u32) -> Self {
+        Self { work: Work::Threads(count), ..self }
+    }
+
+    /// For kernels whose `size` lanes cooperate through shared memory or subgroups.
+    pub fn groups(self, count: u32, size: u32) -> Self {
+        Self { work: Work::Groups { count, size }, ..self }
+    }
+
+    /// As many threads as an earlier pass wrote to `launches.at[index]`.
+    pub fn indirect(self, launches: &Buffer<Launch>, index: usize) -> Self {
+        assert!(index < launches.count());
+        let pass = self.input("pass_launches", launches).value("pass_launch", index as u32);
+        Self { work: Work::Indirect { launches: launches.raw.clone(), index }, ..pass }
+    }
+
+    /// A compile-time constant. Each new value compiles the kernel again.
+    pub fn define(mut self, name: &str, value: impl Display) -> Self {
+        writeln!(self.defines, "#define {name} {value}").expect("strings grow");
+        self
+    }
+
+    /// A condition for `#if`.
+    pub fn flag(self, name: &str, is_set: bool) -> Self {
+        self.define(name, u32::from(is_set))
+    }
+
+    pub fn with(self, arguments: &impl Bind) -> Self {
+        arguments.bind(self)
+    }
+
+    pub fn value<T: Data>(mut self, name: &str, value: T) -> Self {
+        T::declare(&mut self.types);
+        self.member(T::GLSL, name, bytemuck::bytes_of(&value))
+    }
+
+    pub fn values<T: Data>(mut self, name: &str, values: &[T]) -> Self {
+        T::declare(&mut self.types);
+        self.member(T::GLSL, &format!("{name}[{}]", values.len()), bytemuck::cast_slice(values))
+    }
+
+    pub fn input<T: Data>(self, name: &str, buffer: &Buffer<T>) -> Self {
+        self.addresses(name, std::slice::from_ref(buffer), "readonly")
+    }
+
+    /// A buffer that the kernel writes, and may read.
+    pub fn output<T: Data>(self, name: &str, buffer: &Buffer<T>) -> Self {
+        self.addresses(name, std::slice::from_ref(buffer), "")
+    }
+
+    /// Several such buffers, as `name[j].at[i]`.
+    pub fn outputs<T: Data>(self, name: &str, buffers: &[Buffer<T>]) -> Self {
+        self.addresses(&format!("{name}[{}]", buffers.len()), buffers, "")
+    }
+
+    fn addresses<T: Data>(mut self, name: &str, buffers: &[Buffer<T>], access: &str) -> Self {
+        // Telling the compiler the elements' alignment lets it use wide loads.
+        let alignment = 1 << size_of::<T>().trailing_zeros().min(4);
+        let pointer = format!("Array_{}_{access}", T::GLSL);
+        T::declare(&mut self.types);
+        self.types.add(format!(
+            "layout(buffer_reference, buffer_reference_align = {alignment}, scalar) {access} buffer {pointer} {{ {} at[]; }};",
+            T::GLSL
+        ));
+        self.buffers.extend(buffers.iter().map(|buffer| buffer.raw.clone()));
+        let addresses: Vec<u64> = buffers.iter().map(|buffer| buffer.raw.address).collect();
+        self.member(&pointer, name, bytemuck::cast_slice(&addresses))
+    }
+
+    fn member(mut self, glsl_type: &str, name: &str, bytes: &[u8]) -> Self {
+        let offset = self.arguments.len().next_multiple_of(8);
+        assert!(offset + bytes.len() <= ARGUMENT_BYTES, "{} has too many arguments", self.name);
+        self.arguments.resize(offset, 0);
+        self.arguments.extend(bytes);
+        writeln!(self.members, "layout(offset = {offset}) {glsl_type} {name};").expect("strings grow");
+        self
+    }
+
+    pub(super) fn group_size(&self) -> u32 {
+        if let Work::Groups { size, .. } = self.work { size } else { GROUP_SIZE }
+    }
+
+    /// The whole kernel: declarations of the arguments, `main`, and the shader's file.
+    pub(super) fn source(&self) -> String {
+        let pass = self
+            .clone()
+            .define("GROUP_SIZE", self.group_size())
+            .define("THREADS_PER_LAUNCHED_GROUP", GROUP_SIZE)
+            .define("MAX_GROUPS_PER_AXIS", MAX_GROUPS_PER_AXIS)
+            .flag("BY_GROUPS", matches!(self.work, Work::Groups { .. }))
+            .flag("INDIRECT", matches!(self.work, Work::Indirect { .. }));
+        format!(
+            "#version 460\n#extension GL_GOOGLE_include_directive : require\n{}\
+             #include \"gpu/extensions.glsl\"\n{}\n\
+             layout(binding = 0, scalar) uniform Arguments {{\nuint pass_count;\n{}}};\n\
+             #include \"gpu/main.glsl\"\n#include \"{}\"\n",
+            pass.defines,
+            pass.types.text(),
+            pass.members,
+            pass.shader
+        )
+    }
+}

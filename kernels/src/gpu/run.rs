@@ -1,0 +1,179 @@
+//! Running passes, and accounting for their time and memory.
+
+use std::ffi::CString;
+
+use ash::vk;
+use serde::{Deserialize, Serialize};
+
+use super::pass::{ARGUMENT_BYTES, MAX_GROUPS_PER_AXIS, Work};
+use super::queue::{MAX_PASSES, Recorder};
+use super::{Gpu, Launch, Pass, Role};
+use crate::Result;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PassTime {
+    pub name: String,
+    pub role: Role,
+    /// From the end of the pass before, so with the barrier between the two.
+    pub ms: f64,
+    pub bytes: Option<u64>,
+}
+
+/// A value, and what making it cost.
+pub struct Measured<T> {
+    pub value: T,
+    /// One for each pass name, in order of first use.
+    pub passes: Vec<PassTime>,
+    /// The memory that the value keeps.
+    pub held_bytes: u64,
+    /// The same with scratch memory, at its most.
+    pub peak_bytes: u64,
+}
+
+/// Adds a time to the entry of its name.
+fn accumulate(times: &mut Vec<PassTime>, time: PassTime) {
+    match times.iter_mut().find(|earlier| earlier.name == time.name) {
+        Some(earlier) => {
+            earlier.ms += time.ms;
+            earlier.bytes = earlier.bytes.zip(time.bytes).map(|(a, b)| a + b);
+        }
+        None => times.push(time),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    StampEach,
+    StampEnds,
+    /// One group whose threads return at once.
+    Rehearse,
+}
+
+impl Gpu {
+    /// Runs the passes in order, with a full barrier between them. Returns one time for each name.
+    pub fn run(&self, passes: &[Pass]) -> Result<Vec<PassTime>> {
+        let mut times = Vec::new();
+        for (pass, ms) in passes.iter().zip(self.execute(passes, Mode::StampEach)?) {
+            let time = PassTime { name: pass.name.clone(), role: pass.role, ms, bytes: pass.bytes };
+            if let (Some(log), false) = (self.0.log.borrow_mut().as_mut(), pass.role == Role::Check) {
+                accumulate(log, time.clone());
+            }
+            accumulate(&mut times, time);
+        }
+        Ok(times)
+    }
+
+    /// Runs the passes without timestamps between them, and returns the milliseconds of the whole.
+    pub fn time(&self, passes: &[Pass]) -> Result<f64> {
+        Ok(self.execute(passes, Mode::StampEnds)?.iter().sum())
+    }
+
+    /// Accounts for the passes that `make` runs and the buffers that it allocates.
+    pub fn measure<T>(&self, make: impl FnOnce() -> Result<T>) -> Result<Measured<T>> {
+        let device = &self.0.device;
+        let before_bytes = device.held_bytes.get();
+        device.peak_bytes.set(before_bytes);
+        assert!(self.0.log.replace(Some(Vec::new())).is_none(), "measurements do not nest");
+        let value = make();
+        let passes = self.0.log.take().unwrap_or_default();
+        let held_bytes = device.held_bytes.get().saturating_sub(before_bytes);
+        Ok(Measured { value: value?, passes, held_bytes, peak_bytes: device.peak_bytes.get() - before_bytes })
+    }
+
+    /// The sizes of all live buffers.
+    pub fn held_bytes(&self) -> u64 {
+        self.0.device.held_bytes.get()
+    }
+
+    fn execute(&self, passes: &[Pass], mode: Mode) -> Result<Vec<f64>> {
+        let mut steps = Vec::new();
+        for pass in passes {
+            let (pipeline, is_new) = match pass.work {
+                Work::Clear(_) => (vk::Pipeline::null(), false),
+                _ => self.0.pipelines.get(pass)?,
+            };
+            // Drivers finish compiling or uploading a kernel at its first dispatch, which must not be timed.
+            if is_new {
+                self.submit(&[(pass, pipeline)], Mode::Rehearse)?;
+            }
+            steps.push((pass, pipeline));
+        }
+        let times: Result<Vec<_>> = steps.chunks(MAX_PASSES).map(|steps| self.submit(steps, mode)).collect();
+        Ok(times?.concat())
+    }
+
+    fn submit(&self, steps: &[(&Pass, vk::Pipeline)], mode: Mode) -> Result<Vec<f64>> {
+        let mut arguments = vec![0; steps.len() * ARGUMENT_BYTES];
+        for ((pass, _), block) in steps.iter().zip(arguments.chunks_mut(ARGUMENT_BYTES)) {
+            let count = match pass.work {
+                _ if mode == Mode::Rehearse => 0,
+                Work::Threads(count) | Work::Groups { count, .. } => count,
+                Work::Clear(_) | Work::Indirect { .. } => u32::MAX,
+            };
+            block[..pass.arguments.len()].copy_from_slice(&pass.arguments);
+            block[..4].copy_from_slice(&count.to_ne_bytes());
+        }
+        self.0.queue.submit(|recorder| {
+            // SAFETY: the buffer has room for `MAX_PASSES` blocks.
+            unsafe {
+                recorder.device.cmd_update_buffer(recorder.commands, self.0.arguments.handle, 0, &arguments)
+            };
+            recorder.stamp();
+            for (index, (pass, pipeline)) in steps.iter().enumerate() {
+                // A timestamp does not hold back later commands, so the barrier follows it.
+                recorder.barrier();
+                self.record(recorder, pass, *pipeline, index, mode);
+                if mode == Mode::StampEach || index + 1 == steps.len() {
+                    recorder.stamp();
+                }
+            }
+        })
+    }
+
+    fn record(&self, recorder: &Recorder, pass: &Pass, pipeline: vk::Pipeline, block: usize, mode: Mode) {
+        let Recorder { device, commands, .. } = *recorder;
+        let (pipelines, labels) = (&self.0.pipelines, &self.0.device.labels);
+        let name = CString::new(pass.name.as_str()).unwrap_or_default();
+        // SAFETY: the pass keeps its buffers alive, and `pipeline` was made for it.
+        unsafe {
+            if let Some(labels) = labels {
+                labels.cmd_begin_debug_utils_label(
+                    commands,
+                    &vk::DebugUtilsLabelEXT::default().label_name(&name),
+                );
+            }
+            if pipeline != vk::Pipeline::null() {
+                let (point, offset) = (vk::PipelineBindPoint::COMPUTE, (block * ARGUMENT_BYTES) as u32);
+                device.cmd_bind_pipeline(commands, point, pipeline);
+                device.cmd_bind_descriptor_sets(
+                    commands,
+                    point,
+                    pipelines.layout,
+                    0,
+                    &[pipelines.set],
+                    &[offset],
+                );
+            }
+            let dispatch = |groups: u32| {
+                let rows = groups.div_ceil(MAX_GROUPS_PER_AXIS).max(1);
+                device.cmd_dispatch(commands, groups.div_ceil(rows), rows, 1);
+            };
+            match &pass.work {
+                Work::Clear(buffer) => device.cmd_fill_buffer(commands, buffer.handle, 0, vk::WHOLE_SIZE, 0),
+                _ if mode == Mode::Rehearse => dispatch(1),
+                Work::Threads(count) => dispatch(count.div_ceil(pass.group_size())),
+                Work::Groups { count, .. } => dispatch(*count),
+                Work::Indirect { launches, index } => {
+                    device.cmd_dispatch_indirect(
+                        commands,
+                        launches.handle,
+                        (index * size_of::<Launch>()) as u64,
+                    );
+                }
+            }
+            if let Some(labels) = labels {
+                labels.cmd_end_debug_utils_label(commands);
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The embedded GLSL, and its compilation to SPIR-V.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glslang::error::GlslangError;
+use glslang::include::{IncludeHandler, IncludeResult, IncludeType};
+use glslang::{
+    Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage, SpirvVersion, Target, VulkanVersion,
+};
+
+use crate::{Error, Result};
+
+/// Path from `src/` and text of every GLSL file in this crate.
+pub const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+
+/// Resolves `#include` paths from `src/`, and includes each file once.
+struct Includes<'a> {
+    overrides: &'a BTreeMap<String, String>,
+    seen: BTreeSet<String>,
+}
+
+impl IncludeHandler for Includes<'_> {
+    fn include(&mut self, _: IncludeType, path: &str, _: &str, _: usize) -> Option<IncludeResult> {
+        let built_in = SOURCES.iter().find(|(name, _)| *name == path).map(|(_, text)| *text);
+        let text = self.overrides.get(path).map(String::as_str).or(built_in)?;
+        let text = if self.seen.insert(path.to_owned()) { text } else { "" };
+        Some(IncludeResult { name: path.to_owned(), data: format!("{text}\n") })
+    }
+}
+
+pub fn compile(shader: &str, source: &str, overrides: &BTreeMap<String, String>) -> Result<Vec<u32>> {
+    let compiler = Compiler::acquire().expect("glslang starts");
+    let target = Target::Vulkan { version: VulkanVersion::Vulkan1_2, spirv_version: SpirvVersion::SPIRV1_5 };
+    let options = CompilerOptions { target, ..Default::default() };
+    let source = ShaderSource::from(source);
+    let mut includes = Includes { overrides, seen: BTreeSet::new() };
+    ShaderInput::new(
+        &source,
+        ShaderStage::Compute,
+        &options,
+        None::<&[(&str, Option<&str>)]>,
+        Some(&mut includes),
+    )
+    .and_then(|input| glslang::Shader::new(compiler, input).parse()?.compile())
+    .map_err(|error| Error::Shader {
+        shader: shader.to_owned(),
+        log: match error {
+            GlslangError::ParseError(log) | GlslangError::LinkError(log) => log.log.trim().to_owned(),
+            error => error.to_string(),
+        },
+    })
+}

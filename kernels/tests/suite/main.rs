@@ -1,0 +1,3 @@
+//! The GPU tests. They run on the default device, which is lavapipe on a machine without a GPU.
+
+mod layer;

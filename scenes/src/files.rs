@@ -1,8 +1,33 @@
 //! Paths and the bytes behind them.
 
+use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 /// In lower case, and empty if there is none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Reads files, from any thread, and keeps a hash of each for the run's record.
+#[derive(Default)]
+pub struct Inputs(Mutex<BTreeMap<String, String>>);
+
+impl Inputs {
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        // Reading a pipe or a device might never end.
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("not a regular file"));
+        }
+        let bytes = std::fs::read(path)?;
+        let hash = blake3::hash(&bytes).to_string();
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(path.display().to_string(), hash);
+        Ok(bytes)
+    }
+
+    /// Each file and its hash, sorted by path.
+    pub fn into_hashes(self) -> Vec<(String, String)> {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect()
+    }
 }

@@ -7,9 +7,11 @@ mod files;
 pub mod limits;
 mod load;
 mod mesh;
+mod model;
 mod picture;
 mod picture_file;
 mod scene;
+mod scene_file;
 pub mod toml_file;
 
 pub use built_in::{BUILT_IN, BuiltIn};

@@ -1,14 +1,25 @@
 //! The largest inputs that are accepted. Anything larger is refused before memory is taken for it.
 
+use glam::Vec3;
+
 /// In pixels, for textures and image files.
 pub const MAX_IMAGE_SIDE: u32 = 16_384;
 /// Over all textures in use: 8 GiB once decoded.
 pub const MAX_TEXELS: u64 = 1 << 31;
 /// With instances expanded.
 pub const MAX_TRIANGLES: usize = 50_000_000;
-/// With instances expanded.
+/// In one accessor.
 pub const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 /// Suns, point lights and spots. Direct light traces a shadow ray to each of them from every pixel.
 pub const MAX_LIGHTS: usize = 1024;
 /// In scene units from the origin. Squared areas, which are fourth powers of this, must fit a float.
 pub const MAX_COORDINATE: f32 = 1e8;
+
+/// Passes a position that is finite and within [`MAX_COORDINATE`].
+pub(crate) fn in_range(position: Vec3) -> Result<Vec3, String> {
+    if position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
+        Ok(position)
+    } else {
+        Err(format!("the position {position} is not within {MAX_COORDINATE:e} of the origin"))
+    }
+}

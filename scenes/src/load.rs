@@ -2,7 +2,13 @@
 
 use std::path::Path;
 
-use crate::{BUILT_IN, Error, Result, Scene};
+use glam::{Vec3, vec3};
+
+use crate::built_in::Source;
+use crate::files::{Inputs, extension};
+use crate::limits::MAX_LIGHTS;
+use crate::scene_file::SceneFile;
+use crate::{BUILT_IN, Bounds, BuiltIn, Camera, Error, Result, Scene, model, toml_file};
 
 #[derive(Clone, Debug)]
 pub struct Loaded {
@@ -15,12 +21,67 @@ pub struct Loaded {
     pub warnings: Vec<String>,
 }
 
-/// Loads a built-in scene.
-pub fn load(name: &str, _data: Option<&Path>) -> Result<Loaded> {
-    let Some(built_in) = BUILT_IN.iter().find(|built_in| built_in.name == name) else {
-        let names: Vec<_> = BUILT_IN.iter().map(|built_in| built_in.name).collect();
-        return Err(Error::UnknownScene { name: name.to_owned(), built_in: names.join(", ") });
+/// Loads a built-in scene, a scene file, or a bare glTF file. `data` is the folder of downloaded models.
+pub fn load(name: &str, data: Option<&Path>) -> Result<Loaded> {
+    let path = Path::new(name);
+    let inputs = Inputs::default();
+    let (mut scene, mut warnings) = match extension(path).as_str() {
+        "gltf" | "glb" => model::read(path, &inputs)?,
+        "toml" => {
+            let bytes = inputs.read(path).map_err(|error| Error::in_file(path, error))?;
+            let text = str::from_utf8(&bytes).map_err(|_| Error::in_file(path, "not UTF-8 text"))?;
+            let file = SceneFile::new(&toml_file::parse(name, text)?)?;
+            let (model, warnings) = model::read(&path.with_file_name(&file.gltf), &inputs)?;
+            (file.apply(model), warnings)
+        }
+        _ => load_built_in(find_built_in(name)?, data, &inputs)?,
     };
-    let scene = (built_in.build)();
-    Ok(Loaded { hash: scene.content_hash(), scene, inputs: Vec::new(), warnings: Vec::new() })
+    if scene.lights.len() > MAX_LIGHTS {
+        let problem = format!("the scene has {} lights, and the limit is {MAX_LIGHTS}", scene.lights.len());
+        return Err(Error::in_file(path, problem));
+    }
+    if scene.cameras.is_empty() {
+        scene.cameras.push(framing_camera(scene.bounds()));
+    }
+    if scene.lights.is_empty()
+        && scene.sky == Vec3::ZERO
+        && scene.materials.iter().all(|it| it.emission == Vec3::ZERO)
+    {
+        warnings.push(
+            "the scene has no light, emitter or sky, so it is black: add one in a scene file".to_owned(),
+        );
+    }
+    Ok(Loaded { hash: scene.content_hash(), scene, inputs: inputs.into_hashes(), warnings })
+}
+
+fn find_built_in(name: &str) -> Result<&'static BuiltIn> {
+    BUILT_IN.iter().find(|built_in| built_in.name == name).ok_or_else(|| {
+        let names: Vec<_> = BUILT_IN.iter().map(|built_in| built_in.name).collect();
+        Error::UnknownScene { name: name.to_owned(), suggestion: toml_file::suggestion(name, &names) }
+    })
+}
+
+fn load_built_in(built_in: &BuiltIn, data: Option<&Path>, inputs: &Inputs) -> Result<(Scene, Vec<String>)> {
+    match built_in.source {
+        Source::Procedural(build) => Ok((build(), Vec::new())),
+        Source::Download { scene_file, source_url } => {
+            let file = SceneFile::new(&toml_file::parse(built_in.name, scene_file)?)?;
+            let Some(path) = data.map(|data| data.join(&file.gltf)).filter(|path| path.exists()) else {
+                let data = data.map_or_else(|| "unset".to_owned(), |data| data.display().to_string());
+                return Err(Error::MissingModel { scene: built_in.name, model: file.gltf, source_url, data });
+            };
+            let (model, warnings) = model::read(&path, inputs)?;
+            Ok((file.apply(model), warnings))
+        }
+    }
+}
+
+/// Looks at the front (+Z) from above and to the right, with the bounding sphere just in view.
+fn framing_camera(bounds: Bounds) -> Camera {
+    const FOV_Y_DEGREES: f32 = 40.0;
+    let centre = bounds.min.midpoint(bounds.max);
+    let distance = centre.distance(bounds.max) / (0.5 * FOV_Y_DEGREES).to_radians().sin();
+    let backward = vec3(0.5, 0.5, 1.0).normalize();
+    let camera = Camera::looking_at("default", Vec3::ZERO, -backward, FOV_Y_DEGREES);
+    Camera { position: centre + distance * backward, ..camera }
 }

@@ -41,6 +41,11 @@ impl Mesh {
     }
 }
 
+/// Points to a triangle's front, and is twice as long as its area.
+pub fn area_vector([a, b, c]: &[Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
 impl Scene {
     pub(crate) fn add(&mut self, mesh: Mesh, material: u32) {
         let first = self.vertices.len() as u32;

@@ -10,14 +10,33 @@ use crate::{Material, Scene};
 pub struct BuiltIn {
     pub name: &'static str,
     pub summary: &'static str,
-    pub(crate) build: fn() -> Scene,
+    pub(crate) source: Source,
 }
 
-pub const BUILT_IN: &[BuiltIn] = &[BuiltIn {
-    name: "box",
-    summary: "A Cornell-like room with curved objects, a ceiling panel and a spot lamp",
-    build: cornell::build,
-}];
+pub(crate) enum Source {
+    Procedural(fn() -> Scene),
+    /// A scene file for a model whose licence does not let us include it.
+    Download {
+        scene_file: &'static str,
+        source_url: &'static str,
+    },
+}
+
+pub const BUILT_IN: &[BuiltIn] = &[
+    BuiltIn {
+        name: "box",
+        summary: "A Cornell-like room with curved objects, a ceiling panel and a spot lamp",
+        source: Source::Procedural(cornell::build),
+    },
+    BuiltIn {
+        name: "sponza",
+        summary: "Crytek Sponza under sun and sky; its model is read from --data DIR",
+        source: Source::Download {
+            scene_file: include_str!("sponza.toml"),
+            source_url: "https://github.com/KhronosGroup/glTF-Sample-Assets/tree/main/Models/Sponza/glTF",
+        },
+    },
+];
 
 impl Scene {
     /// Adds a diffuse material of this linear albedo.

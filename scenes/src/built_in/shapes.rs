@@ -6,7 +6,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec3, vec3};
 
 use crate::Vertex;
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, area_vector};
 
 /// Faces that meet at a cosine below this keep a sharp edge.
 const CREASE_COSINE: f32 = 0.76;
@@ -43,10 +43,6 @@ pub fn loft(rings: &[Vec<Vec3>]) -> Mesh {
         triangles.iter_mut().for_each(|corners| corners.reverse());
     }
     smoothed(&triangles)
-}
-
-fn area_vector([a, b, c]: &[Vec3; 3]) -> Vec3 {
-    (b - a).cross(c - a)
 }
 
 /// Gives each corner the mean normal of the faces around it, except those beyond a crease.

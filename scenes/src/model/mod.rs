@@ -1,0 +1,103 @@
+//! glTF 2.0 files, flattened to world space.
+
+mod accessor;
+mod buffers;
+mod document;
+mod draco;
+mod fixtures;
+mod ignored;
+mod materials;
+mod meshopt;
+mod nodes;
+mod primitive;
+mod textures;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::files::Inputs;
+use crate::limits::{MAX_TRIANGLES, in_range};
+use crate::mesh::area_vector;
+use crate::{Error, Result, Scene};
+use buffers::Buffers;
+use nodes::Placed;
+
+/// The error is a description of the fault, to which [`read`] adds the file's name.
+type Checked<T> = Result<T, String>;
+
+/// The file's default scene, which may have no camera, and what was ignored in it.
+pub fn read(path: &Path, inputs: &Inputs) -> Result<(Scene, Vec<String>)> {
+    flatten(path, inputs).map_err(|problem| Error::in_file(path, problem))
+}
+
+fn flatten(path: &Path, inputs: &Inputs) -> Checked<(Scene, Vec<String>)> {
+    let (document, blob) = document::parse(&inputs.read(path).map_err(|error| error.to_string())?)?;
+    let buffers = Buffers::read(&document, blob, path, inputs)?;
+    let placed = nodes::walk(&document)?;
+    let mut scene = Scene {
+        lights: fixtures::lights(&placed)?,
+        cameras: fixtures::cameras(&document, &placed)?,
+        ..Scene::default()
+    };
+    let materials = add_geometry(&mut scene, &placed, &buffers)?;
+    materials::add(&mut scene, &materials, &buffers)?;
+    Ok((scene, ignored::warnings(&document, &placed)))
+}
+
+/// Returns the materials that the triangles refer to, in the order of their indices.
+fn add_geometry<'a>(
+    scene: &mut Scene,
+    placed: &[Placed<'a>],
+    buffers: &Buffers,
+) -> Checked<Vec<gltf::Material<'a>>> {
+    let mut users = Vec::new();
+    let mut meshes = BTreeMap::new();
+    let mut triangle_count = 0usize;
+    for placed in placed {
+        let Some(mesh) = placed.node.mesh() else { continue };
+        let each =
+            mesh.primitives().map(|part| primitive::triangle_count(&part)).fold(0, usize::saturating_add);
+        let instances = nodes::Instances::of(placed, buffers)?;
+        triangle_count = triangle_count.saturating_add(each.saturating_mul(instances.count));
+        if each > 0 {
+            users.push((placed, mesh.index(), instances));
+            meshes.insert(mesh.index(), mesh);
+        }
+    }
+    if triangle_count > MAX_TRIANGLES {
+        return Err(format!("the scene has {triangle_count} triangles, and the limit is {MAX_TRIANGLES}"));
+    }
+
+    let meshes: BTreeMap<_, _> = (meshes.into_par_iter())
+        .map(|(index, mesh)| Ok((index, primitive::read_all(&mesh, buffers)?)))
+        .collect::<Checked<_>>()?;
+    scene.triangles.reserve(triangle_count);
+    let mut materials = Vec::new();
+    let mut material_indices = BTreeMap::new();
+    for (placed, mesh, instances) in users {
+        for transform in instances.transforms() {
+            for (part, material) in &meshes[&mesh] {
+                let part = part.transformed(transform);
+                for vertex in &part.vertices {
+                    in_range(vertex.position).map_err(|fault| format!("{placed}: {fault}"))?;
+                }
+                let index = *material_indices.entry(material.index()).or_insert_with(|| {
+                    materials.push(material.clone());
+                    materials.len() as u32 - 1
+                });
+                scene.add(part, index);
+            }
+        }
+    }
+    if !scene.triangles.iter().any(|triangle| area_vector(&scene.corners(triangle)) != glam::Vec3::ZERO) {
+        return Err("the scene has no triangle with any area".to_owned());
+    }
+    Ok(materials)
+}
+
+/// Names a glTF object in a message, such as: mesh 3 "Chair".
+fn label(kind: &str, index: usize, name: Option<&str>) -> String {
+    name.map_or_else(|| format!("{kind} {index}"), |name| format!("{kind} {index} {name:?}"))
+}

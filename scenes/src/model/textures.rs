@@ -1,0 +1,74 @@
+//! Decodes the textures that materials use, and no others.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+
+use gltf::texture::WrappingMode;
+use rayon::prelude::*;
+
+use super::buffers::{Buffers, short_uri};
+use super::{Checked, label};
+use crate::limits::{MAX_IMAGE_SIDE, MAX_TEXELS};
+use crate::{Texture, Wrap, picture_file};
+
+/// The distinct pairs of image and wrapping. Exporters often list one pair as many textures.
+#[derive(Default)]
+pub struct TextureList(Vec<(usize, [Wrap; 2])>);
+
+impl TextureList {
+    pub fn index_of(&mut self, texture: &gltf::Texture) -> u32 {
+        let wrap = [texture.sampler().wrap_s(), texture.sampler().wrap_t()].map(|mode| match mode {
+            WrappingMode::Repeat => Wrap::Repeat,
+            WrappingMode::ClampToEdge => Wrap::Clamp,
+            WrappingMode::MirroredRepeat => Wrap::Mirror,
+        });
+        let pair = (texture.source().index(), wrap);
+        self.0.iter().position(|listed| *listed == pair).unwrap_or_else(|| {
+            self.0.push(pair);
+            self.0.len() - 1
+        }) as u32
+    }
+
+    pub fn decode(self, buffers: &Buffers) -> Checked<Vec<Texture>> {
+        let files = self.0.par_iter().map(|&(image, _)| ImageFile::read(image, buffers));
+        let files: Vec<_> = files.collect::<Checked<_>>()?;
+        let texels: u64 = files.iter().map(|file| file.texel_count).sum();
+        if texels > MAX_TEXELS {
+            return Err(format!("its textures have {texels} texels in all, and the limit is {MAX_TEXELS}"));
+        }
+        files.into_par_iter().zip(self.0).map(|(file, (_, wrap))| file.decode(wrap)).collect()
+    }
+}
+
+struct ImageFile<'a> {
+    name: String,
+    bytes: Cow<'a, [u8]>,
+    texel_count: u64,
+}
+
+impl<'a> ImageFile<'a> {
+    fn read(index: usize, buffers: &'a Buffers) -> Checked<Self> {
+        // From the JSON, because the crate's getter panics on an image without a source or a MIME type.
+        let image = &buffers.document.as_json().images[index];
+        let name = label("image", index, image.uri.as_deref().map(short_uri).or(image.name.as_deref()));
+        let bytes: Cow<[u8]> = match (&image.uri, image.buffer_view) {
+            (_, Some(view)) => buffers.view(view.value())?.into(),
+            (Some(uri), None) => buffers.fetch(uri)?.into(),
+            (None, None) => return Err(format!("{name} has no data")),
+        };
+        let size = || image::ImageReader::new(Cursor::new(&bytes)).with_guessed_format()?.into_dimensions();
+        let (width, height) =
+            size().map_err(|error| format!("{name} is not a readable PNG or JPEG: {error}"))?;
+        if width.max(height) > MAX_IMAGE_SIDE {
+            return Err(format!("{name} is {width}x{height}, and the limit is {MAX_IMAGE_SIDE} a side"));
+        }
+        Ok(Self { name, bytes, texel_count: u64::from(width) * u64::from(height) })
+    }
+
+    fn decode(self, wrap: [Wrap; 2]) -> Checked<Texture> {
+        let image = picture_file::decode(&self.bytes)
+            .map_err(|error| format!("{} is damaged: {error}", self.name))?;
+        let (width, height) = (image.width(), image.height());
+        Ok(Texture { width, height, texels: image.into_rgba8().as_chunks().0.to_vec(), wrap })
+    }
+}

@@ -1,0 +1,149 @@
+//! The data inside a panel.
+
+use std::collections::HashSet;
+
+use miette::Result;
+use plotters::coord::CoordTranslate;
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+
+use super::axes::Plot;
+use super::glyphs::width_of;
+use super::pen::{FAINT_INK, INK, MARKER_RADIUS, NOTE_SIZE, PALETTE, Pen, Place, font};
+use crate::report::figure::{Mark, Panel, Shape};
+use crate::report::settings::grouped;
+
+const CROWD: usize = 400;
+const CROWDED_RADIUS: i32 = 7;
+/// The share of a category's height that its bars fill.
+const BAR_SHARE: f64 = 0.72;
+
+pub fn is_crowded(marks: &[Mark]) -> bool {
+    marks.len() > CROWD
+}
+
+pub fn draw(pen: &Pen<impl DrawingBackend>, plot: &Plot, shape: &Shape, panel: &Panel) -> Result<()> {
+    match shape {
+        Shape::Lines => {
+            for mut line in grouped(&panel.marks, |mark| mark.series) {
+                line.sort_by(|a, b| a.x.value.total_cmp(&b.x.value));
+                let mut places: Vec<Place> = line.iter().map(|mark| place(plot, mark)).collect();
+                places.dedup_by_key(|place| cell(*place));
+                pen.line(&places, PALETTE[line[0].series], 5)?;
+            }
+            markers(pen, plot, &panel.marks)
+        }
+        Shape::Ratios { guides } => {
+            let across = plot.get_x_range();
+            for &y in guides {
+                pen.line(&[across.start, across.end].map(|x| plot.translate(&(x, y))), FAINT_INK, 2)?;
+            }
+            markers(pen, plot, &panel.marks)
+        }
+        Shape::TradeOff => {
+            // Steps, since nothing was measured between two points of the front.
+            let corners = panel.front.windows(2).flat_map(|pair| {
+                let (from, to) = (place(plot, &pair[0]), place(plot, &pair[1]));
+                [from, (to.0, from.1), to]
+            });
+            let steps: Vec<Place> = corners.collect();
+            pen.line(&steps, FAINT_INK, 3)?;
+            markers(pen, plot, &panel.marks)?;
+            number_front(pen, plot, panel)
+        }
+        Shape::Bars { .. } => bars(pen, plot, &panel.marks),
+        Shape::Stacks { .. } => stacks(pen, plot, panel),
+    }
+}
+
+fn place(plot: &Plot, mark: &Mark) -> Place {
+    plot.translate(&(mark.x.value, mark.y.value))
+}
+
+/// Marks in one cell all but hide each other. Drawing one of them bounds an SVG's size.
+fn cell((x, y): Place) -> Place {
+    (x / CROWDED_RADIUS, y / CROWDED_RADIUS)
+}
+
+fn markers(pen: &Pen<impl DrawingBackend>, plot: &Plot, marks: &[Mark]) -> Result<()> {
+    if is_crowded(marks) {
+        let mut taken = HashSet::new();
+        let mut visible = marks.iter().filter(|mark| taken.insert((cell(place(plot, mark)), mark.series)));
+        return visible.try_for_each(|mark| {
+            pen.marker(place(plot, mark), mark.series, CROWDED_RADIUS, mark.noise_limited)
+        });
+    }
+    for mark in marks {
+        let (at, color) = (|x, y| plot.translate(&(x, y)), PALETTE[mark.series]);
+        pen.whisker(at(mark.x.ends().0, mark.y.value), at(mark.x.ends().1, mark.y.value), color)?;
+        pen.whisker(at(mark.x.value, mark.y.ends().0), at(mark.x.value, mark.y.ends().1), color)?;
+    }
+    marks
+        .iter()
+        .try_for_each(|mark| pen.marker(place(plot, mark), mark.series, MARKER_RADIUS, mark.noise_limited))
+}
+
+/// Numbers the front's points where there is room: below and left of them, where no other point can be.
+fn number_front(pen: &Pen<impl DrawingBackend>, plot: &Plot, panel: &Panel) -> Result<()> {
+    let (left, bottom) = plot.translate(&(plot.get_x_range().start, plot.get_y_range().start));
+    let mut taken: Vec<(Place, Place)> =
+        panel.marks.iter().map(|mark| (place(plot, mark), (MARKER_RADIUS, MARKER_RADIUS))).collect();
+    for mark in &panel.front {
+        let label = mark.point.to_string();
+        let half = (width_of(&label, NOTE_SIZE) / 2 + 3, NOTE_SIZE / 2);
+        let (x, y) = place(plot, mark);
+        let (beside, beyond) = (half.0 + MARKER_RADIUS + 2, half.1 + MARKER_RADIUS + 4);
+        let is_free = |&(x, y): &Place| {
+            let is_clear = |&(other, reach): &(Place, Place)| {
+                (other.0 - x).abs() >= reach.0 + half.0 || (other.1 - y).abs() >= reach.1 + half.1
+            };
+            x - half.0 > left && y + half.1 < bottom && taken.iter().all(is_clear)
+        };
+        let places = [(x - beside, y + beyond / 2), (x, y + beyond), (x + beside, y - beyond)];
+        if let Some(free) = places.into_iter().find(is_free) {
+            pen.text(&label, free, font(NOTE_SIZE), HPos::Center)?;
+            taken.push((free, half));
+        }
+    }
+    Ok(())
+}
+
+fn bars(pen: &Pen<impl DrawingBackend>, plot: &Plot, marks: &[Mark]) -> Result<()> {
+    let categories = grouped(marks, |mark| mark.x.value as usize);
+    let thickness = BAR_SHARE / categories.iter().map(Vec::len).max().unwrap_or(1) as f64;
+    for mut category in categories {
+        category.sort_by_key(|mark| mark.series);
+        for (index, mark) in category.iter().enumerate() {
+            let middle = mark.x.value + thickness * (index as f64 - (category.len() - 1) as f64 / 2.0);
+            let at = |value, offset: f64| plot.translate(&(value, middle + offset * thickness));
+            if plot.x_spec().is_log {
+                pen.marker(at(mark.y.value, 0.0), mark.series, MARKER_RADIUS, mark.noise_limited)?;
+            } else {
+                let [from, to] = [at(0.0, -0.46), at(mark.y.value, 0.46)];
+                pen.block([from, to], PALETTE[mark.series])?;
+                if mark.noise_limited && to.0 - from.0 > 8 {
+                    pen.block([(from.0 + 4, from.1 + 4), (to.0 - 4, to.1 - 4)], WHITE)?;
+                }
+            }
+            pen.whisker(at(mark.y.ends().0, 0.0), at(mark.y.ends().1, 0.0), INK)?;
+        }
+    }
+    Ok(())
+}
+
+fn stacks(pen: &Pen<impl DrawingBackend>, plot: &Plot, panel: &Panel) -> Result<()> {
+    for stack in grouped(&panel.marks, |mark| mark.point) {
+        let mut start = 0.0;
+        for mark in stack.into_iter().filter(|mark| mark.y.value > 0.0) {
+            let at = |value, side: f64| plot.translate(&(value, mark.x.value + side * BAR_SHARE / 2.0));
+            pen.block([at(start, -1.0), at(start + mark.y.value, 1.0)], PALETTE[mark.series])?;
+            start += mark.y.value;
+        }
+    }
+    for total in &panel.totals {
+        let at = |value| plot.translate(&(value, total.x.value));
+        pen.whisker(at(total.y.ends().0), at(total.y.ends().1), INK)?;
+        pen.dot(at(total.y.value), CROWDED_RADIUS, INK)?;
+    }
+    Ok(())
+}

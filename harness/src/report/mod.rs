@@ -1,0 +1,51 @@
+//! A run's tables, charts, page and terminal summary.
+//!
+//! A chart goes through three steps that know nothing of each other: `choose` describes it in column names,
+//! `fill` adds the numbers, and `draw` turns those into SVG and PNG.
+
+mod caption;
+mod chart;
+mod choose;
+pub(crate) mod columns;
+mod draw;
+mod effect;
+pub(crate) mod figure;
+pub(crate) mod files;
+mod fill;
+pub(crate) mod html;
+#[cfg(test)]
+pub(crate) mod made_up;
+mod page;
+pub(crate) mod settings;
+mod summary;
+mod sweep;
+pub(crate) mod table;
+pub(crate) mod tables;
+#[cfg(test)]
+mod tests;
+pub(crate) mod text;
+
+use std::path::Path;
+
+use miette::Result;
+use rayon::prelude::*;
+
+pub use self::summary::summary;
+use crate::outcome::Outcome;
+
+const MAX_CHARTS: usize = 60;
+
+/// Writes the tables, `charts/` and `report.html` into a run's folder, replacing those of an earlier report.
+pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
+    // The numbers first: they outlive any trouble with a picture.
+    tables::write(outcome, folder)?;
+
+    let sweeps = summary::sweeps(outcome);
+    let mut charts = choose::charts(&sweeps, &settings::keys(outcome));
+    let omitted = charts.split_off(charts.len().min(MAX_CHARTS)).len();
+    let figures: Result<Vec<_>> =
+        charts.par_iter().filter_map(|chart| fill::figure(chart, outcome).transpose()).collect();
+    let figures = figures?;
+    files::write_charts(&figures, &folder.join("charts"))?;
+    page::write(outcome, &sweeps, &figures, figures.len() + omitted, folder)
+}

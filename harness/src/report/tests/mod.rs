@@ -1,0 +1,11 @@
+mod charts;
+mod folder;
+mod terminal;
+
+use super::made_up;
+use crate::outcome::{Row, Status};
+
+fn unfinished(settings: &str, status: Status, reason: &str) -> Row {
+    let (reason, results, passes) = (Some(reason.to_owned()), Default::default(), Vec::new());
+    Row { status, reason, results, passes, ..made_up::row(settings) }
+}

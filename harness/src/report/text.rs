@@ -1,0 +1,89 @@
+//! Numbers and users' text, as people read them.
+
+/// A measurement to three significant digits.
+pub fn rounded(value: f64) -> String {
+    if value == 0.0 {
+        return "0".to_owned();
+    }
+    let scientific = format!("{value:.2e}");
+    // The exponent after rounding, so that 9.996 gives 10.0.
+    match scientific.rsplit('e').next().and_then(|exponent| exponent.parse::<i32>().ok()) {
+        Some(exponent @ -4..=6) => format!("{value:.*}", (2 - exponent).max(0) as usize),
+        _ => scientific,
+    }
+}
+
+/// One line without control characters, which would drive a terminal or make an SVG invalid.
+pub fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// At most `limit` characters. The middle goes, since paths differ at their ends.
+pub fn shortened(text: &str, limit: usize) -> String {
+    let letters: Vec<char> = printable(text).chars().collect();
+    if letters.len() <= limit {
+        return letters.into_iter().collect();
+    }
+    let head = limit / 3;
+    let tail = limit.saturating_sub(head + 1);
+    letters[..head].iter().chain(&['…']).chain(&letters[letters.len() - tail..]).collect()
+}
+
+/// The first `limit` items, and how many more there are.
+pub fn listed(items: &[String], limit: usize) -> String {
+    match items.len().saturating_sub(limit) {
+        0 => items.join(", "),
+        more => format!("{} and {more} more", items[..limit].join(", ")),
+    }
+}
+
+/// "1 point", "2 points".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Text that is safe as part of a file name on every system, including those that ignore case.
+pub fn slug(text: &str) -> String {
+    let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { '_' };
+    text.chars().take(40).map(safe).collect()
+}
+
+/// Text that a spreadsheet will not run as a formula.
+pub fn inert(text: &str) -> String {
+    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{text}") } else { text.to_owned() }
+}
+
+/// Rows of cells as right-aligned columns.
+pub fn aligned(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells: Vec<_> = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:>width$}")).collect();
+        format!("{}\n", cells.join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn measurements_keep_three_digits() {
+        let shown = [0.0, 0.012345, 0.3, 9.996, 1384.2, -2.5, 1.234e-7, 5e9].map(rounded);
+        assert_eq!(shown, ["0", "0.0123", "0.300", "10.0", "1384", "-2.50", "1.23e-7", "5.00e9"]);
+    }
+
+    #[test]
+    fn long_text_keeps_both_ends() {
+        assert_eq!(shortened("scenes/éééééééééé/room.toml", 15), "scene…room.toml");
+        assert_eq!(shortened("a\x1b[2J\nb", 15), "a [2J b");
+    }
+
+    #[test]
+    fn formulas_are_quoted() {
+        let cells = ["=1+1", " @A1", "-x", "\tx", "a=b"].map(inert);
+        assert_eq!(cells, ["'=1+1", "' @A1", "'-x", "'\tx", "a=b"]);
+    }
+}

@@ -7,24 +7,24 @@ use crate::{Camera, Light, Material, Scene};
 
 const HALF_WIDTH: f32 = 1.7;
 const HEIGHT: f32 = 2.2;
-/// The front, behind the camera, is open.
-const DEPTH: [f32; 2] = [-1.6, 2.6];
+/// The front is open, and the camera looks in through it.
+const DEPTH: [f32; 2] = [-1.6, 2.0];
 const WALL: f32 = 0.12;
 
 pub fn build() -> Scene {
     let mut scene = Scene::default();
     add_room(&mut scene);
     add_objects(&mut scene);
-    // The panel lights the room through `gi` alone. This lamp adds hard shadows and a bright patch that bounces.
-    let position = vec3(1.2, 1.9, 1.6);
+    // The panel lights the room through `gi` alone. This lamp adds hard shadows and a bright patch.
+    let position = vec3(1.3, 1.9, 1.3);
     scene.lights.push(Light::Spot {
         position,
-        direction: (vec3(-0.9, 0.55, -0.5) - position).normalize(),
-        intensity: vec3(13.0, 10.5, 7.0),
-        inner_angle: 14f32.to_radians(),
-        outer_angle: 23f32.to_radians(),
+        direction: (vec3(-0.6, 0.5, -0.5) - position).normalize(),
+        intensity: vec3(26.0, 21.0, 14.0),
+        inner_angle: 19f32.to_radians(),
+        outer_angle: 26f32.to_radians(),
     });
-    scene.cameras.push(Camera::looking_at("front", vec3(0.0, 1.1, 2.55), vec3(0.0, 1.05, 0.0), 47.0));
+    scene.cameras.push(Camera::looking_at("front", vec3(0.0, 1.3, 3.0), vec3(0.0, 1.0, 0.0), 44.0));
     scene
 }
 
@@ -41,10 +41,10 @@ fn add_room(scene: &mut Scene) {
     scene.add(block([HALF_WIDTH, outer_width[1]], [0.0, HEIGHT], DEPTH), green);
 
     // Only the underside emits: light from the edges would graze the ceiling as a thin, noisy halo.
-    let glow = Material { emission: vec3(6.0, 5.8, 5.5), ..Material::diffuse(Vec3::ZERO) };
+    let glow = Material { emission: vec3(4.2, 4.2, 4.3), ..Material::diffuse(Vec3::ZERO) };
     let glow = scene.add_material(glow);
     let first = scene.triangles.len();
-    scene.add(block([-0.65, 0.65], [HEIGHT - 0.07, HEIGHT], [-1.0, 0.0]), white);
+    scene.add(block([-0.7, 0.7], [HEIGHT - 0.07, HEIGHT], [-0.8, 0.6]), white);
     for triangle in &mut scene.triangles[first..] {
         if scene.vertices[triangle.vertices[0] as usize].normal.y < -0.5 {
             triangle.material = glow;
@@ -58,8 +58,8 @@ fn add_objects(scene: &mut Scene) {
     let blue = scene.paint(0.08, 0.24, 0.68);
 
     let tall = block([-0.32, 0.32], [0.0, 1.35], [-0.32, 0.32]);
-    scene.add(tall.turned(Vec3::Y, 22.0).at(-0.85, 0.0, -0.9), white);
-    scene.add(sphere(0.3, 36).at(-0.8, 0.3, 0.0), white);
+    scene.add(tall.turned(Vec3::Y, 22.0).at(-0.8, 0.0, -0.85), white);
+    scene.add(sphere(0.3, 36).at(-0.62, 0.3, 0.15), white);
 
     let trefoil = |angle: f32| {
         let radius = 0.26 + 0.11 * (3.0 * angle).cos();
@@ -69,5 +69,5 @@ fn add_objects(scene: &mut Scene) {
     scene.add(tube(trefoil, 0.085, 96, 12).turned(Vec3::Y, -12.0).at(0.3, 0.8, -0.7), gold);
 
     scene.add(vase(28).scaled(0.85, 0.8, 0.85).at(1.15, 0.0, -0.15), blue);
-    scene.add(sphere(0.13, 24).at(0.45, 0.13, 0.05), white);
+    scene.add(sphere(0.13, 24).at(0.45, 0.13, 0.35), white);
 }

@@ -1,6 +1,10 @@
 //! The scenes that are known by name.
 
+mod arena;
+mod atrium;
 mod cornell;
+mod isosurface;
+mod park;
 mod shapes;
 
 use glam::vec3;
@@ -27,6 +31,21 @@ pub const BUILT_IN: &[BuiltIn] = &[
         name: "box",
         summary: "A Cornell-like room with curved objects, a ceiling panel and a spot lamp",
         source: Source::Procedural(cornell::build),
+    },
+    BuiltIn {
+        name: "arena",
+        summary: "A sandstone cave, lit by the sun through its roof",
+        source: Source::Procedural(arena::build),
+    },
+    BuiltIn {
+        name: "park",
+        summary: "A walled garden with many coloured surfaces, under sun and sky",
+        source: Source::Procedural(park::build),
+    },
+    BuiltIn {
+        name: "atrium",
+        summary: "A sunlit court between two storeys of arches and curtains",
+        source: Source::Procedural(atrium::build),
     },
     BuiltIn {
         name: "sponza",

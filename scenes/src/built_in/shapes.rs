@@ -112,3 +112,12 @@ pub fn vase(sides: usize) -> Mesh {
     let mouth = [[0.1, 1.0], [0.05, 0.88]];
     lathe(&steps(14).map(wall).chain(mouth).collect::<Vec<_>>(), sides)
 }
+
+/// The wall above a round arch of this radius, which springs from y = 0. It is centred in x and z.
+pub fn arch(radius: f32, half_width: f32, height: f32, thickness: f32) -> Mesh {
+    let section = |x: f32, y: f32| {
+        [(y, -0.5), (height, -0.5), (height, 0.5), (y, 0.5)].map(|(y, z)| vec3(x, y, z * thickness)).to_vec()
+    };
+    let curve = steps(20).map(|t| section(-radius * (t * PI).cos(), radius * (t * PI).sin().max(0.0)));
+    loft(&[vec![section(-half_width, 0.0)], curve.collect(), vec![section(half_width, 0.0)]].concat())
+}

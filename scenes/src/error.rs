@@ -17,13 +17,13 @@ pub enum Error {
     #[diagnostic(transparent)]
     Toml(#[from] toml_file::Error),
 
-    #[error("unknown scene `{name}`: {suggestion}, or a .toml, .gltf or .glb file")]
+    #[error("unknown scene `{name}`; {suggestion}, or a .toml, .gltf or .glb file")]
     UnknownScene { name: String, suggestion: String },
 
     /// A built-in scene's model has not been downloaded.
     #[error(
-        "scene `{scene}` needs {model}, which is not included. Get it from {source_url}, with the files beside \
-         it, put it at DIR/{model}, and pass --data DIR or set GIBENCH_DATA (now {data})"
+        "scene `{scene}` needs {model}, which is not included. Get it from {source_url}, with the files \
+         beside it, put it at DIR/{model}, and pass --data DIR or set GIBENCH_DATA (now {data})"
     )]
     MissingModel { scene: &'static str, model: String, source_url: &'static str, data: String },
 }

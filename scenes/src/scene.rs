@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 /// Every index is in range, every number is finite, and there is at least one triangle and one camera.
+/// Some triangles may have no area, as in most real models.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub vertices: Vec<Vertex>,

@@ -37,7 +37,7 @@ const HARMLESS: [&str; 12] = [
     "KHR_xmp_json_ld",
 ];
 
-/// Whether a file that requires this extension can be loaded. Without a material extension, the data is intact.
+/// Whether a file that requires this extension can be loaded. A material's only changes its look.
 pub fn can_load(extension: &str) -> bool {
     READ.contains(&extension) || extension.starts_with("KHR_materials_")
 }

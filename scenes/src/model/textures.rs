@@ -66,9 +66,24 @@ impl<'a> ImageFile<'a> {
     }
 
     fn decode(self, wrap: [Wrap; 2]) -> Checked<Texture> {
+        if is_truncated_jpeg(&self.bytes) {
+            return Err(format!("{} is truncated", self.name));
+        }
         let image = picture_file::decode(&self.bytes)
             .map_err(|error| format!("{} is damaged: {error}", self.name))?;
         let (width, height) = (image.width(), image.height());
         Ok(Texture { width, height, texels: image.into_rgba8().as_chunks().0.to_vec(), wrap })
     }
+}
+
+/// The decoder would fill in the missing rows without a word.
+fn is_truncated_jpeg(bytes: &[u8]) -> bool {
+    const START_OF_IMAGE: [u8; 2] = [0xff, 0xd8];
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    let Some(mut rest) = bytes.strip_prefix(&START_OF_IMAGE) else { return false };
+    // Application segments may hold a thumbnail, which has an end marker of its own.
+    while let [0xff, 0xe0..=0xef, high, low, ..] = *rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.array_windows().rev().any(|pair| *pair == END_OF_IMAGE)
 }

@@ -1,0 +1,66 @@
+//! Time to load a glTF file, and to build each procedural scene.
+
+use std::path::Path;
+
+use bytemuck::cast_slice;
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use gibench_scenes::{Scene, Vertex, load};
+use serde_json::json;
+
+const COPIES: usize = 4;
+const TEXTURE_SIDE: u32 = 1024;
+
+/// Writes `COPIES` meshes of the scene's triangles, each with a texture of its own.
+fn write_gltf(scene: &Scene, path: &Path) {
+    let vertices: &[u8] = cast_slice(&scene.vertices);
+    let indices: Vec<u32> = scene.triangles.iter().flat_map(|triangle| triangle.vertices).collect();
+    let data = [vertices, cast_slice(&indices)].concat();
+    let attribute = |offset: usize, kind: &str| json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": scene.vertices.len(), "type": kind});
+    let each = |item: fn(usize) -> serde_json::Value| (0..COPIES).map(item).collect::<Vec<_>>();
+    let document = json!({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": each(|copy| json!(copy))}],
+        "nodes": each(|copy| json!({"mesh": copy, "translation": [0, 10 * copy, 0]})),
+        "meshes": each(|copy| json!({"primitives": [
+            {"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}, "indices": 3, "material": copy},
+        ]})),
+        "materials": each(|copy| json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": copy}}})),
+        "textures": each(|copy| json!({"source": copy})),
+        "images": each(|_| json!({"uri": "texture.jpg"})),
+        "accessors": [
+            attribute(std::mem::offset_of!(Vertex, position), "VEC3"),
+            attribute(std::mem::offset_of!(Vertex, normal), "VEC3"),
+            attribute(std::mem::offset_of!(Vertex, uv), "VEC2"),
+            {"bufferView": 1, "componentType": 5125, "count": indices.len(), "type": "SCALAR"},
+        ],
+        "bufferViews": [
+            {"buffer": 0, "byteLength": vertices.len(), "byteStride": size_of::<Vertex>()},
+            {"buffer": 0, "byteOffset": vertices.len(), "byteLength": 4 * indices.len()},
+        ],
+        "buffers": [{"uri": "model.bin", "byteLength": data.len()}],
+    });
+    let texel = |x: u32, y: u32| image::Rgb([x as u8, y as u8, (x ^ y) as u8]);
+    image::RgbImage::from_fn(TEXTURE_SIDE, TEXTURE_SIDE, texel)
+        .save(path.with_file_name("texture.jpg"))
+        .unwrap();
+    std::fs::write(path.with_file_name("model.bin"), data).unwrap();
+    std::fs::write(path, document.to_string()).unwrap();
+}
+
+fn loading(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model.gltf");
+    write_gltf(&load("atrium", None).unwrap().scene, &path);
+    let mut group = criterion.benchmark_group("load");
+    group.sample_size(10);
+    for (id, name) in [("gltf", path.to_str().unwrap())]
+        .into_iter()
+        .chain(["box", "arena", "park", "atrium"].map(|name| (name, name)))
+    {
+        group.throughput(Throughput::Elements(load(name, None).unwrap().scene.triangles.len() as u64));
+        group.bench_function(id, |bencher| bencher.iter(|| load(name, None).unwrap()));
+    }
+}
+
+criterion_group!(benches, loading);
+criterion_main!(benches);

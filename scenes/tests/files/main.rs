@@ -1,0 +1,10 @@
+//! The crate as its users see it: files in, scenes and images out.
+
+mod bad_gltf;
+mod built_in;
+mod compressed_gltf;
+mod gltf_features;
+mod images;
+mod model;
+mod sample_data;
+mod scene_files;

@@ -1,5 +1,21 @@
 //! The harness: plan, run, score, store, report. No Vulkan calls.
 
+mod atomic;
+pub mod commands;
+pub mod compare;
+mod digest;
+pub mod experiment;
+mod inputs;
+mod interrupt;
 pub mod outcome;
+pub mod plan;
+mod program;
 pub mod report;
+mod runner;
+pub mod schedule;
+mod scores;
 pub mod statistics;
+pub mod store;
+mod subject;
+mod timing;
+mod worker;

@@ -1,0 +1,136 @@
+//! The command line. Progress and logs go to stderr, and results to stdout.
+
+mod devices;
+mod diff;
+mod dry_run;
+mod info;
+pub mod list;
+mod merge;
+mod render;
+mod report;
+mod run;
+mod shaders;
+mod submit;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use miette::IntoDiagnostic;
+
+/// Work began, and some of it failed.
+const FAILED: u8 = 1;
+/// Nothing ran.
+const BAD_INPUT: u8 = 2;
+
+/// Measures what each setting of a real-time global illumination method costs, and how wrong its picture is.
+#[derive(Parser)]
+#[command(name = "gibench", version, after_help = "Start with:\n  gibench run quick\n  gibench list")]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a sweep, or whatever its folder still lacks
+    Run(run::Arguments),
+    /// Render one image
+    Render(render::Arguments),
+    /// Join the shards of a run
+    Merge(merge::Arguments),
+    /// Run a sweep as a Slurm job array, and merge it
+    Submit(submit::Arguments),
+    /// Redraw a run's tables, charts and report, with no GPU
+    Report(report::Arguments),
+    /// Score an image against a reference
+    Diff(diff::Arguments),
+    /// Describe a scene
+    Info(info::Arguments),
+    /// Export a method's GLSL, to change and sweep
+    Shaders(shaders::Arguments),
+    /// List Vulkan devices and what each lacks
+    Devices,
+    /// List methods, parameters, scenes and experiments
+    List(list::Arguments),
+    /// Serve `run` over stdin and stdout
+    #[command(hide = true)]
+    Worker { device: String },
+}
+
+#[derive(Args)]
+struct DataFolder {
+    /// The folder of downloaded models, such as sponza/Sponza.gltf
+    #[arg(long, env = "GIBENCH_DATA", value_name = "DIR")]
+    data: Option<PathBuf>,
+}
+
+/// Which experiment to run, and where its results go.
+#[derive(Args)]
+struct Selection {
+    /// A TOML file, or a built-in name
+    experiment: String,
+    /// The run's folder [default: results/NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Override a key. A list makes an axis: --set voxels=[64,128]
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    #[command(flatten)]
+    folder: DataFolder,
+}
+
+impl Selection {
+    fn out(&self, name: &str) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| PathBuf::from("results").join(name))
+    }
+}
+
+pub fn main() -> ExitCode {
+    // Wrapped lines would break the paths in a message.
+    miette::set_hook(Box::new(|_| Box::new(miette::MietteHandlerOpts::new().wrap_lines(false).build()))).ok();
+    let result = match CommandLine::parse().command {
+        Command::Run(arguments) => run::run(arguments),
+        Command::Render(arguments) => render::run(arguments),
+        Command::Merge(arguments) => merge::run(arguments),
+        Command::Submit(arguments) => submit::run(arguments),
+        Command::Report(arguments) => report::run(arguments),
+        Command::Diff(arguments) => diff::run(arguments),
+        Command::Info(arguments) => info::run(arguments),
+        Command::Shaders(arguments) => shaders::run(arguments),
+        Command::Devices => devices::run(),
+        Command::List(arguments) => list::run(arguments),
+        Command::Worker { device } => Ok(crate::worker::serve(&device)),
+    };
+    result.unwrap_or_else(|error| complain(error, BAD_INPUT))
+}
+
+fn complain(error: miette::Report, status: u8) -> ExitCode {
+    eprintln!("{error:?}");
+    ExitCode::from(status)
+}
+
+/// For work that follows the checks of a command's input, whose errors are no longer the input's.
+fn after_checks(result: miette::Result<ExitCode>) -> miette::Result<ExitCode> {
+    Ok(result.unwrap_or_else(|error| complain(error, FAILED)))
+}
+
+/// Prints a result. A reader that has seen enough, as `head` has, is no error.
+fn print(text: &str) -> miette::Result<ExitCode> {
+    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error).into_diagnostic(),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// Rows in aligned columns, each line starting with `indent`.
+fn columns<const N: usize>(indent: &str, rows: &[[String; N]]) -> String {
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        format!("{indent}{}\n", cells.join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,116 @@
+//! `gibench render`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use gibench_kernels::parameter::{Kind, Parameters, Setting, Value};
+use gibench_kernels::{Gpu, Layer, Method, Renderer, View, World};
+use gibench_scenes::toml_file::suggestion;
+use gibench_scenes::{Camera, Image, Scene};
+use miette::IntoDiagnostic;
+
+use super::shaders::rendering_method;
+use super::{DataFolder, after_checks, print};
+use crate::atomic;
+use crate::experiment::Experiment;
+use crate::experiment::keys::{Playback, Shot};
+use crate::inputs::Inputs;
+use crate::plan::Plan;
+use crate::worker::protocol::Job;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  gibench render box --method radiosity --set voxels=64 --set view=gi --out gi.png"
+)]
+pub struct Arguments {
+    /// A built-in scene, a scene file, or a .gltf or .glb file
+    scene: String,
+    #[arg(long)]
+    method: String,
+    /// Any key of an experiment, or `view`: final, direct or gi
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Linear radiance as .exr, or tone-mapped as .png
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The factor on a PNG's radiance [default: brings the final image's mean to middle grey]
+    #[arg(long)]
+    exposure: Option<f32>,
+    /// An index or part of a name [default: the best]
+    #[arg(long, value_name = "INDEX|NAME")]
+    device: Option<String>,
+    #[command(flatten)]
+    folder: DataFolder,
+}
+
+pub fn run(mut arguments: Arguments) -> miette::Result<ExitCode> {
+    let extension = arguments.out.extension().unwrap_or_default().to_ascii_lowercase();
+    miette::ensure!(extension == "exr" || extension == "png", "--out takes an .exr or .png file");
+    let is_usable = |exposure: f32| exposure.is_finite() && exposure > 0.0;
+    miette::ensure!(arguments.exposure.is_none_or(is_usable), "--exposure takes a number above 0");
+    let method = rendering_method(&arguments.method)?;
+    let layer = take_view(&mut arguments.set)?;
+    arguments
+        .set
+        .extend([format!("method={}", method.name), format!("scene={}", toml::Value::from(arguments.scene))]);
+    let experiment = Experiment::parse("render", "", &arguments.set)?;
+    let plan = Plan::new(&experiment.sweeps);
+    miette::ensure!(
+        plan.len() == 1,
+        help = "`gibench run` sweeps",
+        "these settings make {} images, not one",
+        plan.len()
+    );
+
+    let values = plan.point(0).values;
+    let shot = Shot::read(&values);
+    let path = experiment.path("scene", &shot.scene);
+    let loaded = gibench_scenes::load(&path.to_string_lossy(), arguments.folder.data.as_deref())?;
+    loaded.warnings.iter().for_each(|warning| eprintln!("Warning: {warning}"));
+    let camera = experiment.camera(&shot, &loaded.scene.cameras)?;
+    let job = Inputs::of_shaders(&experiment, std::slice::from_ref(&values))?.job(values);
+    let gpu = Gpu::open(arguments.device.as_deref()).into_diagnostic()?;
+
+    let write = |(image, exposure): (Image, Option<f32>)| {
+        atomic::write_with(&arguments.out, |path| match arguments.exposure.or(exposure) {
+            _ if extension == "exr" => Ok(image.write_exr(path)?),
+            exposure => Ok(image.write_png(path, exposure.unwrap_or(1.0))?),
+        })?;
+        print(&arguments.out.display().to_string())
+    };
+    after_checks(render(&gpu, &loaded.scene, camera, method, job, layer).into_diagnostic().and_then(write))
+}
+
+/// Removes `view=...`, which is no key of an experiment.
+fn take_view(assignments: &mut Vec<String>) -> miette::Result<Layer> {
+    let view = |assignment: &str| {
+        let (key, name) = assignment.split_once('=')?;
+        key.trim().eq_ignore_ascii_case("view").then(|| name.trim_matches([' ', '"', '\'']).to_lowercase())
+    };
+    let views = assignments.extract_if(.., |assignment| view(assignment).is_some());
+    let Some(name) = views.last().and_then(|assignment| view(&assignment)) else { return Ok(Layer::Final) };
+    let Kind::Choice(names) = Layer::KIND else { unreachable!("a layer is a choice") };
+    let layer = Layer::from_value(&Value::Text(name.clone()));
+    layer.ok_or_else(|| miette::miette!(help = suggestion(&name, names), "unknown view `{name}`"))
+}
+
+/// The image, and the exposure of the final one, at which the parts can be compared.
+fn render(
+    gpu: &Gpu,
+    scene: &Scene,
+    camera: &Camera,
+    method: &Method,
+    job: Job,
+    layer: Layer,
+) -> gibench_kernels::Result<(Image, Option<f32>)> {
+    let (playback, (width, height)) = (Playback::read(&job.values), Shot::read(&job.values).size());
+    let world = World::new(gpu, scene)?;
+    let view = View::new(&world, camera, width, height)?;
+    gpu.use_shaders(job.shaders);
+    let build = method.build(&world, &job.values, playback.seed)?;
+    let mut renderer = Renderer::new(&build, &view, &job.values, playback.seed)?;
+    let bar =
+        indicatif::ProgressBar::new(playback.frames.into()).with_finish(indicatif::ProgressFinish::AndClear);
+    bar.wrap_iter(1..=playback.frames).try_for_each(|frames| renderer.render(frames))?;
+    Ok((renderer.image(layer)?, renderer.image(Layer::Final)?.exposure()))
+}

@@ -1,0 +1,106 @@
+//! `gibench run`.
+
+use std::process::ExitCode;
+use std::time::SystemTime;
+
+use gibench_kernels::gpu::DeviceInfo;
+use miette::WrapErr;
+
+use super::{Selection, after_checks, devices, dry_run, report};
+use crate::experiment::Experiment;
+use crate::inputs::Inputs;
+use crate::interrupt;
+use crate::plan::Plan;
+use crate::program::{self, Program};
+use crate::runner::Runner;
+use crate::schedule::{self, Shard};
+use crate::store::{self, Manifest, Store};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  gibench run quick\n  gibench run my.toml --set voxels=[64,128] --dry-run"
+)]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// An index or part of a name. Several, or `all`, share the work if they are one model [default: the best]
+    #[arg(long, value_name = "INDEX|NAME")]
+    device: Vec<String>,
+    /// List the points and their estimated memory, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Run only part I of N, counted from 0
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Stop at the first point that fails
+    #[arg(long)]
+    fail_fast: bool,
+}
+
+pub fn run(
+    Arguments { selection, device, dry_run, shard, fail_fast }: Arguments,
+) -> miette::Result<ExitCode> {
+    let experiment = Experiment::load(&selection.experiment, &selection.set)?;
+    let plan = Plan::new(&experiment.sweeps);
+    let inputs = Inputs::gather(&experiment, &plan, selection.folder.data.as_deref())?;
+    inputs.notes.iter().for_each(|note| eprintln!("Warning: {note}"));
+    let batches = schedule::batches(&plan, shard.unwrap_or(Shard::WHOLE));
+    if dry_run {
+        return dry_run::list(&plan, &inputs, &batches);
+    }
+
+    let devices = devices::select(&device)?;
+    let program = Program::this()?;
+    let manifest = manifest(&experiment, &inputs, &program, &devices[0], shard)?;
+    // Shards may well run at the same time, so by default each has a folder of its own.
+    let part = shard.map(|shard| format!("-shard-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
+    let store = Store::open(&selection.out(&format!("{}{part}", experiment.name)))?;
+    interrupt::listen()?;
+    store.begin(&manifest, &experiment.to_toml()?)?;
+
+    let runner = Runner {
+        program: &program,
+        plan: &plan,
+        inputs: &inputs,
+        manifest: &manifest,
+        store: &store,
+        fail_fast,
+    };
+    let ran = runner.run(&batches, &devices.iter().map(|device| device.index).collect::<Vec<_>>());
+    let status = report::finish(&store.folder);
+    let status = ran
+        .and(status)
+        .wrap_err("the run is incomplete; finished points are kept, and the same command continues it");
+    if interrupt::requested() && status.is_ok() {
+        eprintln!("Interrupted. The same command continues the run.");
+        return Ok(interrupt::EXIT_STATUS.into());
+    }
+    after_checks(status)
+}
+
+fn manifest(
+    experiment: &Experiment,
+    inputs: &Inputs,
+    program: &Program,
+    device: &DeviceInfo,
+    shard: Option<Shard>,
+) -> miette::Result<Manifest> {
+    Ok(Manifest {
+        format: store::FORMAT,
+        name: experiment.name.clone(),
+        version: program::VERSION.to_owned(),
+        commit: program::COMMIT.map(str::to_owned),
+        build: program.build.clone(),
+        device: device.name.clone(),
+        driver: device.driver.clone(),
+        device_is_cpu: device.is_cpu,
+        command: program::command_line()?,
+        started: humantime::format_rfc3339_millis(SystemTime::now()).to_string(),
+        shard: shard.map(|shard| shard.to_string()),
+        inputs: inputs.hashes(),
+        files: inputs.files.clone(),
+        notes: inputs.notes.clone(),
+        root: String::new(),
+        sweeps: experiment.sweeps.clone(),
+    })
+}

@@ -1,0 +1,71 @@
+//! One method's grid of points.
+
+use std::collections::BTreeMap;
+
+use gibench_kernels::parameter::{Value, Values};
+use serde::{Deserialize, Serialize};
+
+/// Keys that advance together, each with equally many values.
+pub type Axis = Vec<(String, Vec<Value>)>;
+
+/// Matches a point that has, for every key here, one of the values.
+pub type Exclusion = BTreeMap<String, Vec<Value>>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sweep {
+    /// Every parameter that has a value, defaults included. The last axis varies fastest.
+    pub axes: Vec<Axis>,
+    pub exclusions: Vec<Exclusion>,
+    /// The values of [`Supervision`](super::keys::Supervision).
+    pub supervision: Values,
+    /// The values of [`Measuring`](super::keys::Measuring).
+    pub measuring: Values,
+}
+
+impl Sweep {
+    /// The number of points in the grid, excluded ones too.
+    pub fn size(&self) -> u128 {
+        self.axes.iter().fold(1, |size, axis| size.saturating_mul(axis[0].1.len() as u128))
+    }
+
+    /// Whether one that was read back from a file can be planned.
+    pub fn is_sound(&self) -> bool {
+        let is_even = |axis: &Axis| {
+            !axis.is_empty()
+                && axis.iter().all(|(_, column)| !column.is_empty() && column.len() == axis[0].1.len())
+        };
+        self.axes.iter().all(is_even)
+            && self.size().saturating_mul(self.repeats().into()) <= u128::from(super::MAX_TRIALS)
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &(String, Vec<Value>)> {
+        self.axes.iter().flatten()
+    }
+
+    /// The parameters of one point of the grid.
+    pub fn values(&self, mut index: usize) -> Values {
+        let mut values = Values::new();
+        for axis in self.axes.iter().rev() {
+            let length = axis[0].1.len();
+            values.extend(axis.iter().map(|(key, column)| (key.clone(), column[index % length].clone())));
+            index /= length;
+        }
+        values
+    }
+
+    pub fn excludes(&self, values: &Values) -> bool {
+        let matches =
+            |(key, listed): (&String, &Vec<Value>)| values.get(key).is_some_and(|v| listed.contains(v));
+        self.exclusions.iter().any(|exclusion| exclusion.iter().all(matches))
+    }
+
+    /// A sweep that compares shaders repeats by default, since that is what interleaves its variants.
+    pub fn repeats(&self) -> u32 {
+        let compares_shaders = self.columns().any(|(key, column)| key == "shaders" && column.len() > 1);
+        match self.supervision.get("repeats") {
+            Some(&Value::Integer(repeats)) => repeats as u32,
+            _ if compares_shaders => 5,
+            _ => 1,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! A run's folder. Each finished trial is one file in `store/`; tables and charts are drawn from those.
+
+mod manifest;
+mod rows;
+mod trial;
+
+use std::collections::HashSet;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+pub use manifest::{FORMAT, InputHashes, Manifest};
+use miette::{IntoDiagnostic, WrapErr};
+pub use rows::{is_finished, load};
+pub use trial::{Conditions, PassSamples, Trial, usual_canaries_ms};
+
+use crate::{atomic, report};
+
+pub const EXPERIMENT_FILE: &str = "experiment.toml";
+pub const IMAGES: &str = "images";
+const TRIALS: &str = "store";
+const EARLIER: &str = "earlier";
+
+/// What is written anew by each run in a folder, besides its manifest.
+const OUTPUTS: [&str; 9] = [
+    EXPERIMENT_FILE,
+    "report.html",
+    "charts",
+    "points.csv",
+    "points.parquet",
+    "passes.csv",
+    "passes.parquet",
+    "samples.csv",
+    "samples.parquet",
+];
+
+/// The sole right to write in a run's folder. It ends with the process, however that ends.
+pub struct Store {
+    pub folder: PathBuf,
+    _lock: File,
+}
+
+fn trial_path(root: &Path, key: &str) -> PathBuf {
+    root.join(TRIALS).join(format!("{key}.json"))
+}
+
+/// A trial that is missing or damaged has yet to be run.
+pub fn read_trial(root: &Path, key: &str) -> Option<Trial> {
+    let path = trial_path(root, key);
+    let bytes = match fs::read(&path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return None,
+        bytes => bytes.map_err(|error| error.to_string()),
+    };
+    let trial = bytes.and_then(|bytes| {
+        let (checksum, trial): (String, Trial) =
+            serde_json::from_slice(&bytes).map_err(|error| error.to_string())?;
+        (checksum == self::checksum(key, &trial)).then_some(trial).ok_or("it is damaged".to_owned())
+    });
+    trial.inspect_err(|problem| eprintln!("Ignoring {}: {problem}", path.display())).ok()
+}
+
+fn checksum(key: &str, trial: &Trial) -> String {
+    crate::digest::in_hex(&(key, trial))
+}
+
+impl Store {
+    /// Makes the folder if need be. Refuses one in which it would overwrite someone else's files.
+    pub fn open(folder: &Path) -> miette::Result<Self> {
+        let lock_path = folder.join(TRIALS).join("lock");
+        let mut written = OUTPUTS.iter().chain([&manifest::FILE_NAME]).map(|name| folder.join(name));
+        if let Some(taken) = written.find(|path| path.exists()).filter(|_| !folder.join(TRIALS).is_dir()) {
+            miette::bail!(
+                help = "choose another folder with --out",
+                "{} would be overwritten, and the folder holds no stored run to resume",
+                taken.display()
+            );
+        }
+        let lock = fs::create_dir_all(folder.join(TRIALS)).and_then(|()| File::create(&lock_path));
+        let lock =
+            lock.into_diagnostic().wrap_err_with(|| format!("cannot write in {}", folder.display()))?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => miette::bail!(
+                help = "wait for it, or choose another folder with --out",
+                "another gibench is writing in {}",
+                folder.display()
+            ),
+            Err(TryLockError::Error(error)) => miette::bail!("cannot lock {}: {error}", lock_path.display()),
+        }
+        [TRIALS, IMAGES].into_iter().for_each(|name| atomic::remove_partial_files(&folder.join(name)));
+        Ok(Self { folder: folder.to_owned(), _lock: lock })
+    }
+
+    /// Makes `manifest` the folder's run. If that leaves out stored results, their run moves to `earlier/`.
+    pub fn begin(&self, manifest: &Manifest, experiment_toml: &str) -> miette::Result<()> {
+        if self.folder.join(manifest::FILE_NAME).exists() {
+            let earlier = Manifest::read(&self.folder).map_err(|error| {
+                error.wrap_err("remove run.json to keep the stored points, or use another --out")
+            })?;
+            let differences = earlier.differences(manifest);
+            if !differences.is_empty() && self.would_drop_results(&earlier, manifest) {
+                let folder = self.set_aside(earlier)?;
+                eprintln!(
+                    "Changed: {}. The earlier results are in {}",
+                    differences.join(", "),
+                    folder.display()
+                );
+            }
+            // Were this run killed, the tables of another would pass for its own.
+            let stale = OUTPUTS.iter().map(|name| self.folder.join(name));
+            for path in stale.filter(|path| path.is_file() && !differences.is_empty()) {
+                fs::remove_file(&path)
+                    .into_diagnostic()
+                    .wrap_err_with(|| format!("cannot replace {}", path.display()))?;
+            }
+        }
+        manifest.write(&self.folder)?;
+        atomic::write(&self.folder.join(EXPERIMENT_FILE), experiment_toml)
+    }
+
+    fn would_drop_results(&self, earlier: &Manifest, manifest: &Manifest) -> bool {
+        let kept: HashSet<String> = manifest.trial_keys().into_iter().collect();
+        earlier.trial_keys().iter().any(|key| !kept.contains(key) && trial_path(&self.folder, key).exists())
+    }
+
+    /// Each step can be done twice, so that the next run completes a move that was cut short.
+    fn set_aside(&self, earlier: Manifest) -> miette::Result<PathBuf> {
+        let folder = self.folder.join(EARLIER).join(earlier.started.replace(':', "-"));
+        Manifest { root: "../../".to_owned(), ..earlier }.write(&folder)?;
+        for name in
+            OUTPUTS.iter().filter(|name| self.folder.join(name).exists() && !folder.join(name).exists())
+        {
+            let moved = fs::rename(self.folder.join(name), folder.join(name));
+            moved
+                .into_diagnostic()
+                .wrap_err_with(|| format!("cannot move {name} to {}", folder.display()))?;
+        }
+        // The report's links to images have changed.
+        report::write(&load(&folder)?, &folder)?;
+        Ok(folder)
+    }
+
+    pub fn save(&self, key: &str, trial: &Trial) -> miette::Result<()> {
+        let bytes = serde_json::to_vec(&(checksum(key, trial), trial)).into_diagnostic()?;
+        atomic::write(&trial_path(&self.folder, key), bytes)
+    }
+
+    pub fn image_path(&self, name: &str) -> PathBuf {
+        self.folder.join(IMAGES).join(name)
+    }
+}

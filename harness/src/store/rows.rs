@@ -1,0 +1,178 @@
+//! From stored trials to the rows of a report.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use gibench_kernels::parameter::{Parameters, Value, Values};
+use rayon::prelude::*;
+
+use super::{IMAGES, Manifest, Trial, read_trial, usual_canaries_ms};
+use crate::experiment::keys::Measuring;
+use crate::outcome::{Outcome, PassRow, Row, Status};
+use crate::plan::{Plan, Point};
+use crate::statistics::{self, Estimate};
+use crate::timing::change;
+
+/// Reads a run's folder. It takes no GPU and none of the run's inputs.
+pub fn load(folder: &Path) -> miette::Result<Outcome> {
+    let manifest = Manifest::read(folder)?;
+    let root = manifest.root(folder);
+    miette::ensure!(root.join(super::TRIALS).is_dir(), "{} lacks its store/ folder", folder.display());
+    let plan = Plan::new(&manifest.sweeps);
+    let stored = |point: Point| -> Vec<Trial> {
+        let repeats = 0..point.sweep.repeats();
+        repeats.filter_map(|repeat| read_trial(&root, &manifest.trial_key(&point, repeat))).collect()
+    };
+    let trials: Vec<Vec<Trial>> = plan.parallel_points().map(stored).collect();
+
+    let usual_ms = usual_canaries_ms(trials.iter().flatten().filter_map(Trial::canary));
+    let mut notes = Vec::new();
+    if manifest.device_is_cpu {
+        notes.push(format!("{} runs on the CPU: these times say nothing about a GPU.", manifest.device));
+    }
+    let unfinished = plan.points().zip(&trials).filter(|(point, trials)| !is_finished(point, trials));
+    if let unfinished @ 1.. = unfinished.count() {
+        let part = manifest.shard.as_ref().map_or("partial".to_owned(), |shard| format!("shard {shard}"));
+        notes.push(format!(
+            "This run is {part}: {unfinished} of the experiment's {} points are unfinished.",
+            plan.len()
+        ));
+    }
+    if usual_ms.len() > 1 {
+        notes.push(format!(
+            "Times come from {} cards of one model; the column `card` says which.",
+            usual_ms.len()
+        ));
+    }
+
+    let finished = plan.parallel_points().zip(trials).filter(|(_, trials)| !trials.is_empty());
+    let (rows, drifted): (Vec<Row>, Vec<bool>) = finished
+        .map(|(point, trials)| {
+            let tolerance = Value::Number(Measuring::read(&point.sweep.measuring).drift);
+            let row = row(&manifest, point, trials, &usual_ms);
+            let drifted = row.results.get("drift").is_some_and(|drift| *drift > tolerance);
+            (row, drifted)
+        })
+        .unzip();
+    if let drifted @ 1.. = drifted.into_iter().filter(|&drifted| drifted).count() {
+        notes.push(format!(
+            "The device's speed was unsteady for {drifted} of the points: see the column `drift`."
+        ));
+    }
+    notes.extend(manifest.notes.iter().cloned());
+    Ok(Outcome {
+        name: manifest.name.clone(),
+        provenance: provenance(&manifest),
+        notes,
+        parameters: plan.parameters(),
+        rows,
+    })
+}
+
+/// Whether a point's stored trials settle it: all repeats are there, or one of them went wrong.
+pub fn is_finished(point: &Point, trials: &[Trial]) -> bool {
+    trials.len() == point.sweep.repeats() as usize || trials.iter().any(|trial| trial.status != Status::Ok)
+}
+
+fn provenance(manifest: &Manifest) -> Vec<(String, String)> {
+    let entries = [
+        ("version", Some(&manifest.version)),
+        ("commit", manifest.commit.as_ref()),
+        ("build", Some(&manifest.build)),
+        ("device", Some(&manifest.device)),
+        ("driver", Some(&manifest.driver)),
+        ("command", Some(&manifest.command)),
+        ("started", Some(&manifest.started)),
+    ];
+    let mut provenance: Vec<_> =
+        entries.into_iter().filter_map(|(label, text)| Some((label.to_owned(), text?.clone()))).collect();
+    for (key, hashes) in &manifest.inputs {
+        provenance.extend(hashes.iter().map(|(name, hash)| (format!("{key} {name}"), hash.clone())));
+    }
+    provenance
+}
+
+fn row(manifest: &Manifest, point: Point, trials: Vec<Trial>, usual_ms: &BTreeMap<String, f64>) -> Row {
+    // One bad repeat spoils the point: the others alone would be a biased sample.
+    let with_status = |status| trials.iter().find(|trial| trial.status == status);
+    let leading = with_status(Status::Failed).or(with_status(Status::Skipped)).unwrap_or(&trials[0]);
+    let image_path =
+        |name: &Option<String>| name.as_ref().map(|name| format!("{}{IMAGES}/{name}", manifest.root));
+    let mut row = Row {
+        point: point.number,
+        status: leading.status,
+        reason: leading.reason.clone(),
+        device: manifest.device.clone(),
+        parameters: point.values,
+        results: Values::new(),
+        passes: Vec::new(),
+        frame_samples_ms: Vec::new(),
+        image: image_path(&leading.image),
+        reference_image: image_path(&leading.reference_image),
+    };
+    if row.status == Status::Ok {
+        row.results = results(&trials, usual_ms);
+        row.passes = passes(&trials);
+        row.frame_samples_ms =
+            trials.into_iter().filter_map(|mut trial| trial.times_ms.remove("frame_ms")).collect();
+    }
+    row
+}
+
+fn results(trials: &[Trial], usual_ms: &BTreeMap<String, f64>) -> Values {
+    let mut results = trials[0].facts.clone();
+    let mut insert = |name: &str, Estimate { value, interval }| {
+        results.insert(name.to_owned(), Value::Number(value));
+        if let Some((low, high)) = interval {
+            results.insert(format!("{name}_low"), Value::Number(low));
+            results.insert(format!("{name}_high"), Value::Number(high));
+        }
+    };
+    for name in trials[0].times_ms.keys() {
+        let repeats: Vec<_> = trials.iter().filter_map(|trial| trial.times_ms.get(name).cloned()).collect();
+        insert(name, statistics::repeated_median(&repeats));
+    }
+    for name in trials[0].scores.keys() {
+        if let Some(scores) =
+            trials.iter().map(|trial| trial.scores.get(name).copied()).collect::<Option<Vec<_>>>()
+        {
+            insert(name, statistics::mean(&scores));
+        }
+    }
+
+    let timed: Vec<_> = trials.iter().filter_map(|trial| Some((&trial.card, trial.conditions?))).collect();
+    // The least satisfying reason speaks for all repeats.
+    if let Some(stop) = timed.iter().map(|(_, conditions)| conditions.stop).max() {
+        let drifts =
+            timed.iter().map(|(card, timing)| timing.drift.max(change(timing.canary_ms, usual_ms[*card])));
+        let remeasured = timed.iter().map(|(_, conditions)| i64::from(conditions.remeasured)).sum();
+        results.insert("timing_stop".to_owned(), Value::Text(stop.name().to_owned()));
+        results.insert("drift".to_owned(), Value::Number(drifts.fold(0.0, f64::max)));
+        results.insert("remeasured".to_owned(), Value::Integer(remeasured));
+        if usual_ms.len() > 1 {
+            let cards: BTreeSet<&str> = timed.iter().map(|(card, _)| card.as_str()).collect();
+            results.insert("card".to_owned(), Value::Text(Vec::from_iter(cards).join(" ")));
+        }
+    }
+    results.insert("repeats".to_owned(), Value::Integer(trials.len() as i64));
+    results
+}
+
+fn passes(trials: &[Trial]) -> Vec<PassRow> {
+    let row = |first: &super::PassSamples| {
+        let all = trials.iter().flat_map(|trial| &trial.passes);
+        let same = all.filter(|pass| pass.name == first.name && pass.stage == first.stage);
+        let samples_ms: Vec<Vec<f64>> = same.map(|pass| pass.samples_ms.clone()).collect();
+        let median = statistics::repeated_median(&samples_ms);
+        PassRow {
+            pass: first.name.clone(),
+            stage: first.stage,
+            median_ms: median.value,
+            interval_ms: median.interval,
+            outliers: samples_ms.iter().map(|samples| statistics::outliers(samples)).sum(),
+            bytes: first.bytes,
+            samples_ms,
+        }
+    };
+    trials[0].passes.iter().map(row).collect()
+}

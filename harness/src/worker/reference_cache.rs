@@ -1,0 +1,52 @@
+//! References on disk, shared by all of a user's runs.
+
+use std::fs::{self, File, TryLockError};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use gibench_kernels::View;
+use gibench_kernels::reference::{self, Progress, Reference, Settings};
+
+use super::protocol::{Event, Step};
+use super::{Fault, announce, send};
+use crate::{atomic, digest};
+
+fn folder() -> Result<PathBuf, String> {
+    let chosen = std::env::var_os("GIBENCH_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("gibench")));
+    folder.ok_or_else(|| "this user has no cache folder for references: set GIBENCH_CACHE".to_owned())
+}
+
+/// The cached reference, or else a new one. `subject` is a digest of the scene, the view and the settings.
+pub fn get(view: &View, settings: &Settings, subject: u128) -> Result<Reference, Fault> {
+    // With the device in the key, a run's numbers never depend on which card filled the cache.
+    let device = view.gpu().info();
+    let key = digest::in_hex(&(subject, reference::fingerprint(), &device.name, &device.driver));
+    let folder = folder()?;
+    let path = folder.join(format!("{key}.reference"));
+
+    // The lock only saves others from rendering the same reference, so any trouble with it can pass.
+    let lock = fs::create_dir_all(&folder).and_then(|()| File::create(path.with_extension("lock")));
+    while lock.as_ref().is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock))) {
+        announce(Step::Reference, None);
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    if let Ok(bytes) = fs::read(&path) {
+        match Reference::from_bytes(&bytes) {
+            Some(reference) => return Ok(reference),
+            None => send(Event::Notice(format!("{} is damaged, and will be replaced", path.display()))),
+        }
+    }
+
+    send(Event::Notice(format!("Rendering a reference, to be kept in {}", folder.display())));
+    let reference = Reference::render(view, settings, |progress| match progress {
+        Progress::WholeImage { samples, of } => {
+            announce(Step::Reference, Some(f64::from(samples) / f64::from(of)))
+        }
+        Progress::ScoredPixels { .. } => announce(Step::Reference, None),
+    })?;
+    if let Err(error) = atomic::write(&path, reference.to_bytes()) {
+        send(Event::Notice(format!("Warning: the reference is not cached: {error}: {}", error.root_cause())));
+    }
+    Ok(reference)
+}

@@ -1,0 +1,115 @@
+//! Times a renderer's frames: warm-up, sampling until the rule says stop, and again after drift.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use gibench_kernels::gpu::Canary;
+use gibench_kernels::{Cache, PassTime, Renderer, Result, Role};
+
+use super::announce;
+use super::protocol::Step;
+use crate::experiment::keys::Measuring;
+use crate::outcome::Stage;
+use crate::statistics::median;
+use crate::store::{Conditions, PassSamples};
+use crate::timing::{Stop, change, should_stop, trend};
+
+/// The median of three outvotes one disturbed sample.
+const CANARY_SAMPLES: usize = 3;
+
+/// Each time column that is a sum of passes, and the roles that count towards it.
+const TOTALS: [(&str, &[Role]); 3] = [
+    ("gi_ms", &[Role::Gi, Role::Trace, Role::Solve]),
+    ("trace_ms", &[Role::Trace]),
+    ("solve_ms", &[Role::Solve]),
+];
+
+/// Equally many samples of every pass and column.
+#[derive(Default)]
+pub struct Samples {
+    pub passes: Vec<PassSamples>,
+    pub times_ms: BTreeMap<String, Vec<f64>>,
+}
+
+impl Samples {
+    fn add(&mut self, passes: &[PassTime], frame_ms: f64) {
+        for pass in passes.iter().filter(|pass| pass.role != Role::Check) {
+            match self.passes.iter_mut().find(|known| known.name == pass.name) {
+                Some(known) => known.samples_ms.push(pass.ms),
+                None => self.passes.push(first_sample(
+                    pass,
+                    if pass.role == Role::Shared { Stage::Shared } else { Stage::Gi },
+                )),
+            }
+        }
+        // The median of each frame's sum, which a sum of medians is not.
+        let total = |&(column, roles): &(&'static str, &[Role])| {
+            let times_ms = passes.iter().filter(|pass| roles.contains(&pass.role)).map(|pass| pass.ms);
+            Some((column, times_ms.reduce(|a, b| a + b)?))
+        };
+        for (column, ms) in TOTALS.iter().filter_map(total).chain([("frame_ms", frame_ms)]) {
+            self.times_ms.entry(column.to_owned()).or_default().push(ms);
+        }
+    }
+
+    fn series(&self) -> impl Iterator<Item = &[f64]> {
+        self.times_ms.values().chain(self.passes.iter().map(|pass| &pass.samples_ms)).map(Vec::as_slice)
+    }
+}
+
+pub fn first_sample(pass: &PassTime, stage: Stage) -> PassSamples {
+    PassSamples { name: pass.name.clone(), stage, bytes: pass.bytes, samples_ms: vec![pass.ms] }
+}
+
+pub struct Sampler<'a> {
+    pub renderer: &'a mut Renderer,
+    pub canary: &'a Canary,
+    pub cache: Cache,
+    pub rule: &'a Measuring,
+}
+
+impl Sampler<'_> {
+    /// Keeps the steadiest attempt.
+    pub fn measure(&mut self, retries: u32) -> Result<(Samples, Conditions)> {
+        let mut best = self.attempt()?;
+        let mut remeasured = 0;
+        while best.1.drift > self.rule.drift && remeasured < retries {
+            best = std::cmp::min_by(best, self.attempt()?, |a, b| a.1.drift.total_cmp(&b.1.drift));
+            remeasured += 1;
+        }
+        Ok((best.0, Conditions { remeasured, ..best.1 }))
+    }
+
+    fn attempt(&mut self) -> Result<(Samples, Conditions)> {
+        // The device has idled since the last frame, and its clocks may have dropped.
+        let began = Instant::now();
+        while began.elapsed().as_secs_f64() < self.rule.warmup_s {
+            announce(Step::Timing, None);
+            self.renderer.time_frame(self.cache)?;
+        }
+        let before_ms = self.canary_ms()?;
+        // The canary has just replaced the contents of the caches.
+        self.renderer.time_frame(self.cache)?;
+        let (samples, stop) = self.sample()?;
+        let after_ms = self.canary_ms()?;
+        let drift = change(before_ms, after_ms).max(trend(&samples.times_ms["frame_ms"]));
+        Ok((samples, Conditions { stop, canary_ms: before_ms.midpoint(after_ms), drift, remeasured: 0 }))
+    }
+
+    fn sample(&mut self) -> Result<(Samples, Stop)> {
+        let (began, mut samples) = (Instant::now(), Samples::default());
+        loop {
+            announce(Step::Timing, None);
+            samples.add(&self.renderer.time_passes(self.cache)?, self.renderer.time_frame(self.cache)?);
+            let count = samples.times_ms["frame_ms"].len();
+            if let Some(stop) = should_stop(self.rule, count, began.elapsed().as_secs_f64(), samples.series())
+            {
+                return Ok((samples, stop));
+            }
+        }
+    }
+
+    fn canary_ms(&self) -> Result<f64> {
+        Ok(median(&(0..CANARY_SAMPLES).map(|_| self.canary.time()).collect::<Result<Vec<_>>>()?))
+    }
+}

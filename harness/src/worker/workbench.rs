@@ -1,0 +1,120 @@
+//! Runs trials on one device, and keeps the scene, reference and build that the next one may share.
+
+use std::collections::BTreeMap;
+
+use gibench_kernels::gpu::Canary;
+use gibench_kernels::parameter::{Parameters, Value};
+use gibench_kernels::{Build, Gpu, Layer, Method, Renderer, World};
+use gibench_scenes::Camera;
+
+use super::protocol::{Job, Step};
+use super::sampling::{Sampler, first_sample};
+use super::target::{Target, indirect_part, read_input};
+use super::{Fault, Kept, announce};
+use crate::digest;
+use crate::experiment::keys::{Measuring, Playback, Shot};
+use crate::outcome::{Stage, Status};
+use crate::store::Trial;
+use crate::subject::{Subject, select};
+
+pub struct Workbench {
+    gpu: Gpu,
+    canary: Canary,
+    scene: Kept<(World, Vec<Camera>)>,
+    target: Kept<Target>,
+    build: Kept<Build>,
+}
+
+impl Workbench {
+    pub fn open(device: &str) -> Result<Self, Fault> {
+        let gpu = Gpu::open(Some(device))?;
+        let canary = Canary::new(&gpu)?;
+        Ok(Self { gpu, canary, scene: Kept::NOTHING, target: Kept::NOTHING, build: Kept::NOTHING })
+    }
+
+    pub fn run(&mut self, job: &Job) -> Trial {
+        let trial = self.try_to_run(job).unwrap_or_else(Trial::from);
+        Trial { card: self.gpu.info().uuid.clone(), ..trial }
+    }
+
+    fn try_to_run(&mut self, job: &Job) -> Result<Trial, Fault> {
+        let Self { gpu, canary, scene, target, build } = self;
+        let subject = Subject::of(&job.values);
+        let input = &job.inputs["scene"];
+        let scene_key = digest::of(&input.hash);
+        let build_keys = subject.build_keys();
+        let build_key = digest::of(&(scene_key, select(&job.values, |key| build_keys.contains(&key))));
+        // What this job does not share must not take up memory that it needs.
+        build.forget_unless(build_key);
+        if !scene.holds(scene_key) {
+            *target = Kept::NOTHING;
+        }
+
+        gpu.use_shaders(BTreeMap::new());
+        let (world, cameras) = scene.get(scene_key, || {
+            announce(Step::Scene, None);
+            let loaded = gibench_scenes::load(&input.path.to_string_lossy(), job.data.as_deref())?;
+            input.check_unchanged(&loaded.hash)?;
+            Ok((World::new(gpu, &loaded.scene)?, loaded.scene.cameras))
+        })?;
+        let camera = Shot::read(&job.values).camera_among(cameras).expect("the camera has been checked");
+        let target = target.get(Target::key(job, camera), || Target::new(world, camera, job))?;
+
+        match subject {
+            Subject::Image => score_file(job, target),
+            Subject::Rendered(method) => {
+                let build = build.get(build_key, || make_build(method, world, job))?;
+                render_and_time(job, target, build, canary)
+            }
+        }
+    }
+}
+
+fn score_file(job: &Job, target: &Target) -> Result<Trial, Fault> {
+    let (image, _) = read_input(job, "file")?.expect("`file` has been checked");
+    let gi = read_input(job, "direct_file")?.map(|(direct, _)| indirect_part(&image, &direct));
+    let mut trial = Trial::new(Status::Ok, None);
+    target.score(job, image, gi.as_ref(), &mut trial)?;
+    Ok(trial)
+}
+
+fn make_build(method: &Method, world: &World, job: &Job) -> Result<Build, Fault> {
+    announce(Step::Build, None);
+    world.gpu.use_shaders(job.shaders.clone());
+    Ok(method.build(world, &job.values, Playback::read(&job.values).seed)?)
+}
+
+fn render_and_time(job: &Job, target: &Target, build: &Build, canary: &Canary) -> Result<Trial, Fault> {
+    let (gpu, playback, rule) =
+        (target.view.gpu(), Playback::read(&job.values), Measuring::read(&job.measuring));
+    announce(Step::Render, None);
+    gpu.use_shaders(job.shaders.clone());
+    let mut renderer = Renderer::new(build, &target.view, &job.values, playback.seed)?;
+    for frames in 1..=playback.frames {
+        renderer.render(frames)?;
+        announce(Step::Render, Some(f64::from(frames) / f64::from(playback.frames)));
+    }
+
+    // Timing renders more frames, so all that describes the scored frame is read first.
+    let gi = renderer.image(Layer::Gi)?;
+    let mut trial = Trial::new(Status::Ok, None);
+    trial.facts = renderer.figures()?;
+    trial.facts.retain(|_, figure| !matches!(figure, Value::Number(number) if !number.is_finite()));
+    for (name, bytes) in [("gi_bytes", renderer.gi_bytes()), ("peak_bytes", renderer.peak_bytes())] {
+        trial.facts.insert(name.to_owned(), Value::Integer(bytes as i64));
+    }
+
+    let mut sampler = Sampler { renderer: &mut renderer, canary, cache: playback.cache, rule: &rule };
+    let (samples, conditions) = sampler.measure(rule.retries_on(gpu.info().is_cpu))?;
+    drop(renderer);
+    trial.conditions = Some(conditions);
+    trial.passes =
+        build.passes.iter().map(|pass| first_sample(pass, Stage::Init)).chain(samples.passes).collect();
+    trial.times_ms = samples.times_ms;
+    let init_ms = build.passes.iter().map(|pass| pass.ms).reduce(|a, b| a + b);
+    trial.times_ms.extend(init_ms.map(|ms| ("init_ms".to_owned(), vec![ms])));
+
+    gpu.use_shaders(BTreeMap::new());
+    target.score(job, target.direct.plus(&gi), Some(&gi), &mut trial)?;
+    Ok(trial)
+}

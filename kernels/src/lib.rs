@@ -2,7 +2,19 @@
 
 mod error;
 pub mod gpu;
+pub mod method;
+mod methods;
+pub mod metrics;
 pub mod parameter;
+pub mod reference;
+mod renderer;
+mod view;
+mod world;
 
 pub use error::{Error, Result};
 pub use gpu::{Cache, Gpu, PassTime, Role};
+pub use method::{Build, Method};
+pub use methods::{METHODS, find_method};
+pub use renderer::{Layer, Renderer};
+pub use view::View;
+pub use world::{SceneSize, World};

@@ -64,6 +64,15 @@ pub trait Parameters: Sized {
     fn read(values: &Values) -> Self;
 }
 
+/// No parameters.
+impl Parameters for () {
+    fn list() -> Vec<Parameter> {
+        Vec::new()
+    }
+
+    fn read(_: &Values) {}
+}
+
 /// A type that a parameter can have.
 pub trait Setting: Sized {
     /// The kind of a parameter declared without a range.
@@ -164,9 +173,9 @@ macro_rules! parameters {
                 }),*]
             }
 
-            fn read(_values: &$crate::parameter::Values) -> Self {
+            fn read(values: &$crate::parameter::Values) -> Self {
                 Self {
-                    $($field: match _values.get([$($key,)? stringify!($field)][0]) {
+                    $($field: match values.get([$($key,)? stringify!($field)][0]) {
                         Some(value) => <$type as $crate::parameter::Setting>::from_value(value)
                             .expect(concat!("the value of ", stringify!($field), " has been checked")),
                         None => $default,

@@ -1,6 +1,7 @@
 //! Every input file that gibench reads, its built-in scenes, and the BVH build. No Vulkan.
 
 mod built_in;
+mod bvh;
 mod content_hash;
 mod error;
 mod files;
@@ -15,6 +16,7 @@ mod scene_file;
 pub mod toml_file;
 
 pub use built_in::{BUILT_IN, BuiltIn};
+pub use bvh::Bvh;
 pub use error::{Error, Result};
 pub use load::{Loaded, load};
 pub use picture::Image;

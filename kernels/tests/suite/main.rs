@@ -1,3 +1,7 @@
 //! The GPU tests. They run on the default device, which is lavapipe on a machine without a GPU.
 
+mod direct_light;
 mod layer;
+mod metrics;
+mod path_tracer;
+mod stage;

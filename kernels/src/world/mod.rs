@@ -1,0 +1,153 @@
+//! A scene on the device: triangles, their BVH, materials and lights.
+
+mod lights;
+mod materials;
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use gibench_scenes::{Bounds, Bvh, Scene};
+use glam::{UVec3, UVec4, Vec2, Vec3, Vec4};
+
+use crate::gpu::{Bind, Buffer, Gpu, Pass};
+use crate::{Result, gpu_struct};
+use lights::Lights;
+use materials::Materials;
+
+gpu_struct! {
+    /// The twin of [`gibench_scenes::Vertex`].
+    struct Vertex { position: Vec3, normal: Vec3, uv: Vec2, emission_uv: Vec2, color: [f32; 4] }
+}
+
+gpu_struct! {
+    /// The twin of [`gibench_scenes::Triangle`].
+    struct Triangle { corners: UVec3, material: u32 }
+}
+
+/// Marks, in a leaf's triangle index, a triangle whose material has an alpha mask.
+const MASKED_BIT: u32 = 1 << 31;
+
+/// What a method's memory depends on, known without a device.
+#[derive(Clone, Copy, Debug)]
+pub struct SceneSize {
+    /// What grids cover.
+    pub gi_bounds: Bounds,
+    /// The triangles' areas as seen along x, y and z, summed: the voxels that they touch, times a voxel's face.
+    pub projected_area: f64,
+}
+
+impl SceneSize {
+    pub fn of(scene: &Scene) -> Self {
+        let gi_bounds = scene.gi_bounds.unwrap_or_else(|| scene.bounds());
+        let area = |corners: [Vec3; 3]| {
+            let [a, b, c] = corners.map(|corner| corner.clamp(gi_bounds.min, gi_bounds.max).as_dvec3());
+            (b - a).cross(c - a).abs().element_sum() / 2.0
+        };
+        Self {
+            gi_bounds,
+            projected_area: scene.triangles.iter().map(|triangle| area(scene.corners(triangle))).sum(),
+        }
+    }
+}
+
+/// Clones share the device's copy.
+#[derive(Clone)]
+pub struct World {
+    pub gpu: Gpu,
+    /// The point of the scene that is zero on the device. Far from zero, floats are too coarse to trace with.
+    pub origin: Vec3,
+    /// What grids cover, relative to `origin`.
+    pub gi_bounds: Bounds,
+    pub sky: Vec3,
+    vertices: Buffer<Vertex>,
+    triangles: Buffer<Triangle>,
+    nodes: Buffer<UVec4>,
+    /// Three corners for each leaf slot. The first's w holds the triangle's index.
+    leaves: Buffer<UVec4>,
+    depth: u32,
+    materials: Rc<Materials>,
+    lights: Rc<Lights>,
+}
+
+impl World {
+    /// Builds the BVH and uploads the scene.
+    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let bounds = scene.gi_bounds.unwrap_or_else(|| scene.bounds());
+        let origin = Vec3::ZERO.clamp(bounds.min, bounds.max);
+        let mut scene = Cow::Borrowed(scene);
+        if origin != Vec3::ZERO {
+            scene.to_mut().vertices.iter_mut().for_each(|vertex| vertex.position -= origin);
+        }
+
+        let bvh = Bvh::build(&scene);
+        let leaf = |&index: &u32| {
+            let triangle = &scene.triangles[index as usize];
+            let is_masked = scene.materials[triangle.material as usize].alpha_cutoff.is_some();
+            let tag = if is_masked { index | MASKED_BIT } else { index };
+            scene
+                .corners(triangle)
+                .map(|corner| bytemuck::cast::<Vec4, UVec4>(corner.extend(0.0)).with_w(tag))
+        };
+        let leaves: Vec<UVec4> = bvh.triangles.iter().flat_map(leaf).collect();
+        Ok(Self {
+            gpu: gpu.clone(),
+            origin,
+            gi_bounds: Bounds { min: bounds.min - origin, max: bounds.max - origin },
+            sky: scene.sky,
+            vertices: gpu.upload("vertices", bytemuck::cast_slice(&scene.vertices))?,
+            triangles: gpu.upload("triangles", bytemuck::cast_slice(&scene.triangles))?,
+            nodes: gpu.upload("nodes", bytemuck::cast_slice(&bvh.nodes))?,
+            leaves: gpu.upload("leaves", &leaves)?,
+            depth: bvh.depth,
+            materials: Rc::new(Materials::new(gpu, &scene)?),
+            lights: Rc::new(Lights::new(gpu, &scene, origin)?),
+        })
+    }
+
+    pub fn triangle_count(&self) -> u32 {
+        self.triangles.count() as u32
+    }
+
+    /// The largest channel of any material's emission.
+    pub fn brightest_emission(&self) -> f32 {
+        self.materials.brightest_emission
+    }
+
+    /// Copies of a pass that calls `batch_irradiance`, which between them cover every light.
+    pub fn for_light_batches(&self, pass: Pass) -> Vec<Pass> {
+        self.lights.batches(pass)
+    }
+}
+
+impl Bind for World {
+    fn bind(&self, pass: Pass) -> Pass {
+        pass.define("BVH_STACK", self.depth.next_multiple_of(4))
+            .define("MASKED_BIT", format_args!("{MASKED_BIT}u"))
+            .input("vertices", &self.vertices)
+            .input("triangles", &self.triangles)
+            .input("bvh_nodes", &self.nodes)
+            .input("bvh_leaves", &self.leaves)
+            .value("sky", self.sky)
+            .with(&*self.materials)
+            .with(&*self.lights)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::mem::offset_of;
+
+    use super::*;
+
+    #[test]
+    fn the_twins_have_the_scene_layout() {
+        use gibench_scenes as host;
+        assert_eq!(size_of::<Vertex>(), size_of::<host::Vertex>());
+        assert_eq!(offset_of!(Vertex, normal), offset_of!(host::Vertex, normal));
+        assert_eq!(offset_of!(Vertex, uv), offset_of!(host::Vertex, uv));
+        assert_eq!(offset_of!(Vertex, emission_uv), offset_of!(host::Vertex, emission_uv));
+        assert_eq!(offset_of!(Vertex, color), offset_of!(host::Vertex, color));
+        assert_eq!(size_of::<Triangle>(), size_of::<host::Triangle>());
+        assert_eq!(offset_of!(Triangle, material), offset_of!(host::Triangle, material));
+    }
+}

@@ -1,0 +1,148 @@
+//! Test scenes whose answer is known, and the few lines that render them.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use gibench_kernels::parameter::{Value, Values};
+use gibench_kernels::reference::{Reference, Settings};
+use gibench_kernels::{Gpu, Layer, Renderer, View, World, find_method};
+use gibench_scenes::{Camera, Image, Material, Scene, Triangle, Vertex};
+use glam::{Affine3A, Vec3};
+
+/// A file of the public test data, which lies beside the repository if it is there at all.
+pub fn public_data(name: &str) -> Option<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data").join(name);
+    if !path.exists() {
+        // Written past the test runner's capture, so that the skip is seen.
+        writeln!(std::io::stderr(), "skipped: the public test data has no {name}").unwrap();
+    }
+    path.exists().then_some(path)
+}
+
+/// Adds the parallelogram `centre ± u ± v`, which faces `u × v`.
+pub fn add_quad(scene: &mut Scene, centre: Vec3, u: Vec3, v: Vec3, material: Material) {
+    let (first, index) = (scene.vertices.len() as u32, scene.materials.len() as u32);
+    for (s, t) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
+        let uv = [0.5 + s / 2.0, 0.5 + t / 2.0];
+        scene.vertices.push(Vertex { uv, ..Vertex::new(centre + s * u + t * v, Vec3::ZERO) });
+    }
+    for corners in [[0, 1, 2], [0, 2, 3]] {
+        scene.triangles.push(Triangle { vertices: corners.map(|corner| first + corner), material: index });
+    }
+    scene.materials.push(material);
+}
+
+/// A closed room that faces inwards, with a camera in it.
+pub fn room(material: Material) -> Scene {
+    let mut scene = Scene::default();
+    let half = [Vec3::X * 1.0, Vec3::Y * 0.7, Vec3::Z * 0.85];
+    for axis in 0..3 {
+        let (u, v) = (half[(axis + 1) % 3], half[(axis + 2) % 3]);
+        add_quad(&mut scene, -half[axis], u, v, material.clone());
+        add_quad(&mut scene, half[axis], v, u, material.clone());
+    }
+    scene.cameras.push(Camera::looking_at(
+        "inside",
+        Vec3::new(0.6, 0.2, 0.5),
+        Vec3::new(-1.0, -0.3, -0.6),
+        70.0,
+    ));
+    scene
+}
+
+/// Every wall has albedo 0.8 and emits 1, so the radiance is 5 everywhere, of which 4 is `gi`.
+pub fn furnace() -> Scene {
+    room(Material { emission: Vec3::ONE, ..Material::diffuse(Vec3::splat(0.8)) })
+}
+
+/// A grey floor at y = 0, seen from above.
+pub fn floor(half_side: f32) -> Scene {
+    let mut scene = Scene::default();
+    add_quad(
+        &mut scene,
+        Vec3::ZERO,
+        Vec3::Z * half_side,
+        Vec3::X * half_side,
+        Material::diffuse(Vec3::splat(0.5)),
+    );
+    scene.cameras.push(Camera::looking_at("above", Vec3::Y * 0.5, Vec3::ZERO, 60.0));
+    scene
+}
+
+/// Moves triangles and cameras by a transform that keeps angles.
+pub fn transformed(mut scene: Scene, transform: Affine3A) -> Scene {
+    scene
+        .vertices
+        .iter_mut()
+        .for_each(|vertex| vertex.position = transform.transform_point3(vertex.position));
+    for camera in &mut scene.cameras {
+        camera.position = transform.transform_point3(camera.position);
+        [camera.forward, camera.up] =
+            [camera.forward, camera.up].map(|axis| transform.transform_vector3(axis).normalize());
+    }
+    scene
+}
+
+pub fn view(scene: &Scene, width: u32, height: u32) -> View {
+    let world = World::new(&Gpu::open(None).unwrap(), scene).unwrap();
+    View::new(&world, &scene.cameras[0], width, height).unwrap()
+}
+
+/// Reads `"voxels=32 lambda=0.5 storage=rows"`.
+pub fn values(settings: &str) -> Values {
+    let setting = |setting: &str| {
+        let (key, text) = setting.split_once('=').unwrap();
+        let value = (text.parse().map(Value::Flag).ok())
+            .or(text.parse().map(Value::Integer).ok())
+            .or(text.parse().map(Value::Number).ok());
+        (key.to_owned(), value.unwrap_or(Value::Text(text.to_owned())))
+    };
+    settings.split_whitespace().map(setting).collect()
+}
+
+pub struct Rendered {
+    pub gi: Image,
+    pub renderer: Renderer,
+}
+
+impl Rendered {
+    pub fn figure(&self, name: &str) -> f64 {
+        self.renderer.figures().unwrap()[name].to_string().parse().unwrap()
+    }
+}
+
+pub fn render(view: &View, method: &str, settings: &str, frames: u32) -> Rendered {
+    let (method, mut values) = (find_method(method).unwrap(), values(settings));
+    let seed = values.remove("seed").map_or(1, |seed| seed.to_string().parse().unwrap());
+    let known = [method.build_parameters(), method.frame_parameters()].concat();
+    assert!(values.keys().all(|key| known.iter().any(|parameter| parameter.name == key)), "{settings}");
+    let build = method.build(&view.world, &values, seed).unwrap();
+    let mut renderer = Renderer::new(&build, view, &values, seed).unwrap();
+    renderer.render(frames).unwrap();
+    Rendered { gi: renderer.image(Layer::Gi).unwrap(), renderer }
+}
+
+/// A reference of which only the whole image matters.
+pub fn reference(view: &View, samples: u32) -> Reference {
+    Reference::render(view, &Settings { samples, noise: 1.0, max_samples: 16, pixels: 16 }, |_| ()).unwrap()
+}
+
+/// The summed absolute difference of the means of `side` × `side` blocks, over the summed reference.
+pub fn block_difference(image: &Image, reference: &Image, side: u32) -> f64 {
+    let mut blocks = vec![glam::DVec3::ZERO; image.pixels.len()];
+    for (index, (&a, &b)) in (0..).zip(image.pixels.iter().zip(&reference.pixels)) {
+        let block = index / image.width / side * image.width + index % image.width / side;
+        blocks[block as usize] += (Vec3::from(a) - Vec3::from(b)).as_dvec3();
+    }
+    blocks.iter().map(|block| block.abs().element_sum()).sum::<f64>()
+        / (reference.mean() * 3.0 * image.pixels.len() as f64)
+}
+
+#[track_caller]
+pub fn assert_near(what: &str, value: f64, expected: f64, tolerance: f64) {
+    println!("{what}: {value:.5}, expected {expected:.5}");
+    assert!(
+        (value / expected - 1.0).abs() <= tolerance,
+        "{what}: {value} is not within {tolerance} of {expected}"
+    );
+}

@@ -8,7 +8,10 @@ pub mod metrics;
 pub mod parameter;
 pub mod reference;
 mod renderer;
+mod scan;
+mod spmv;
 mod view;
+mod voxels;
 mod world;
 
 pub use error::{Error, Result};

@@ -1,11 +1,18 @@
 //! Every method: one folder each, and one line in the list.
 
+mod cascades;
 mod direct;
 mod path;
+mod radiosity;
 
 use crate::method::Method;
 
-pub const METHODS: &[Method] = &[Method::of::<path::PathTracer>(), Method::of::<direct::DirectOnly>()];
+pub const METHODS: &[Method] = &[
+    Method::of::<radiosity::Radiosity>(),
+    Method::of::<cascades::Cascades>(),
+    Method::of::<path::PathTracer>(),
+    Method::of::<direct::DirectOnly>(),
+];
 
 pub fn find_method(name: &str) -> Option<&'static Method> {
     METHODS.iter().find(|method| method.name == name)

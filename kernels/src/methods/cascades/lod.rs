@@ -1,0 +1,50 @@
+//! Levels of detail: how probe spacing grows with distance from the camera.
+
+use super::Settings;
+use crate::gpu::{Bind, Pass};
+use crate::{Result, View};
+
+/// At the near edge of a level's band probes are twice as far apart. At 1080 lines and 60°, the radius is then 200.
+const FAR_EDGE_SPACING_PIXELS: f64 = 4.68;
+
+/// Below this, the probes at ray hits, which are four times coarser, would span whole rooms.
+const MIN_DEFAULT_RADIUS: f64 = 32.0;
+
+/// The median depth's place among the levels: mid-band, with room for a negative bias below it.
+const MEDIAN_LEVEL: f64 = 1.5;
+
+pub struct Lod {
+    pub spacing: f64,
+    pub radius: f64,
+    bias: f32,
+    overlap: f32,
+}
+
+impl Lod {
+    pub fn new(view: &View, settings: &Settings) -> Result<Self> {
+        let pixels = view.gpu().read(&view.gbuffer)?;
+        let surfaces = pixels.iter().filter(|pixel| pixel.distance > 0.0);
+        let mut depths: Vec<f32> =
+            surfaces.map(|pixel| (pixel.position - view.lens.position).abs().max_element()).collect();
+        let middle = depths.len() / 2;
+        let depth =
+            if depths.is_empty() { 1.0 } else { *depths.select_nth_unstable_by(middle, f32::total_cmp).1 };
+
+        let half_height = view.lens.up.length() / if view.lens.is_orthographic == 1 { depth } else { 1.0 };
+        let focal_pixels = f64::from(view.size.y) / 2.0 / f64::from(half_height);
+        let radius = settings
+            .lod_radius
+            .unwrap_or((focal_pixels / FAR_EDGE_SPACING_PIXELS).clamp(MIN_DEFAULT_RADIUS, 1000.0));
+        let spacing = settings.spacing.unwrap_or(f64::from(depth) / radius / MEDIAN_LEVEL.exp2());
+        Ok(Self { spacing, radius, bias: settings.lod_bias as f32, overlap: settings.lod_overlap as f32 })
+    }
+}
+
+impl Bind for Lod {
+    fn bind(&self, pass: Pass) -> Pass {
+        pass.value("base_spacing", self.spacing as f32)
+            .value("base_radius", (self.spacing * self.radius) as f32)
+            .value("lod_bias", self.bias)
+            .value("lod_overlap", self.overlap)
+    }
+}

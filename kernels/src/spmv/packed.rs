@@ -1,0 +1,50 @@
+//! The tuned storage: sorted rows with duplicates merged, in four bytes an entry and no spare room.
+
+use glam::UVec4;
+
+use super::{Samples, Slab};
+use crate::Result;
+use crate::gpu::{Gpu, Pass};
+use crate::scan::scan;
+
+/// An entry is a 24-bit column below an 8-bit count.
+pub const MAX_COLUMNS: u32 = 1 << 24;
+
+fn tune(name: &str, default: u32) -> u32 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
+pub fn slab(gpu: &Gpu, samples: &Samples) -> Result<Slab> {
+    let lanes = tune("LANES", 8).min(gpu.min_subgroup_size());
+    let group_size = tune("GROUP", 128);
+    let rows_per_group = tune("ROUNDS", 1) * group_size / lanes;
+
+    let sort = Pass::new("sort_rows", "spmv/packed_sort.glsl")
+        .define("KEYS", samples.per_row.next_power_of_two().max(2));
+    // Rows are stored in whole quads of entries, which load at once. The last start is the end.
+    let starts = gpu.buffer::<u32>("row_starts", samples.rows as usize + 1)?;
+    let lengths = gpu.buffer::<u32>("row_lengths", samples.rows as usize)?;
+    let merge = Pass::new("pack_rows", "spmv/packed_merge.glsl").with(samples).output("starts", &starts);
+    let merge = merge.output("lengths", &lengths).define("LANES", lanes).threads(samples.rows);
+    let sort_lanes = if gpu.info().is_cpu { gpu.min_subgroup_size() } else { 64 };
+    gpu.run(&[sort.with(samples).groups(samples.rows, sort_lanes), merge.clone().flag("WRITING", false)])?;
+    let quads = gpu.buffer::<UVec4>("entries", scan(gpu, "pack_rows", &starts)? as usize)?;
+    gpu.run(&[merge.flag("WRITING", true).output("entries", &quads.cast::<u32>())])?;
+
+    let bytes = quads.bytes() + starts.bytes();
+    Ok(Slab {
+        product: Pass::new("product", "spmv/packed_product.glsl")
+            .define("LANES", lanes)
+            .define("GROUP_ROWS", rows_per_group)
+            .value("first_row", samples.first_row)
+            .value("row_count", samples.rows)
+            .value("sample_weight", 1.0 / samples.per_row as f32)
+            .input("quads", &quads)
+            .input("starts", &starts)
+            .groups(samples.rows.div_ceil(rows_per_group), group_size),
+        entries: gpu.read(&lengths)?.into_iter().map(u64::from).sum(),
+        stored_bytes: bytes,
+        read_bytes: bytes,
+        rows: samples.rows,
+    })
+}

@@ -1,13 +1,14 @@
-//! Ctrl-C and SIGTERM: the first asks a run to stop and write its report, and the second ends it at once.
+//! Ctrl-C and SIGTERM ask a run to stop and write its report. A second Ctrl-C ends it at once.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use miette::IntoDiagnostic;
 
 /// What shells report for a process that Ctrl-C ended.
 pub const EXIT_STATUS: u8 = 130;
 
-static REQUESTED: AtomicBool = AtomicBool::new(false);
+static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub fn listen() -> miette::Result<()> {
     let handler = || {
@@ -15,6 +16,8 @@ pub fn listen() -> miette::Result<()> {
             std::process::exit(EXIT_STATUS.into());
         }
     };
+    // `ctrlc` can take SIGTERM too, but only along with SIGHUP, which would undo `nohup`.
+    signal_hook::flag::register(signal_hook::consts::SIGTERM, REQUESTED.clone()).into_diagnostic()?;
     ctrlc::set_handler(handler).into_diagnostic()
 }
 

@@ -1,12 +1,13 @@
 //! The distinct points of an experiment, numbered.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use gibench_kernels::parameter::Values;
 use rayon::prelude::*;
 
 use crate::digest;
 use crate::experiment::Sweep;
+use crate::subject::Subject;
 
 /// Holds only each point's place in its sweep, so that a million points take little memory.
 pub struct Plan<'a> {
@@ -25,13 +26,9 @@ impl<'a> Plan<'a> {
     pub fn new(sweeps: &'a [Sweep]) -> Self {
         let (mut places, mut seen) = (Vec::new(), HashSet::new());
         for sweep in sweeps {
-            let identify = |index| {
-                let values = sweep.values(index);
-                (!sweep.excludes(&values)).then(|| (index, digest::of(&values)))
-            };
-            let kept: Vec<_> = (0..sweep.size() as usize).into_par_iter().filter_map(identify).collect();
-            places
-                .extend(kept.into_iter().filter(|(_, id)| seen.insert(*id)).map(|(index, _)| (sweep, index)));
+            let digest = sweep.digester(|_| true);
+            let kept = (0..sweep.size() as usize).filter(|&index| !sweep.excludes(index));
+            places.extend(kept.filter(|&index| seen.insert(digest(index))).map(|index| (sweep, index)));
         }
         Self { sweeps, places }
     }
@@ -55,6 +52,24 @@ impl<'a> Plan<'a> {
 
     pub fn parallel_points(&self) -> impl IndexedParallelIterator<Item = Point<'a>> {
         (0..self.len()).into_par_iter().map(|number| self.point(number))
+    }
+
+    /// For each point, the number of the first that agrees with it on those of its subject's keys that pass.
+    pub fn first_alike(&self, keep: impl Fn(Subject, &str) -> bool) -> Vec<usize> {
+        let (mut firsts, mut by_digest) = (Vec::with_capacity(self.len()), HashMap::new());
+        for places in self.places.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
+            let sweep = places[0].0;
+            let subject = Subject::of(&sweep.values(0));
+            let digest = sweep.digester(|key| keep(subject, key));
+            for &(_, index) in places {
+                firsts.push(*by_digest.entry(digest(index)).or_insert(firsts.len()));
+            }
+        }
+        firsts
+    }
+
+    pub fn repeats(&self, number: usize) -> u32 {
+        self.places[number].0.repeats()
     }
 
     /// Every parameter that any sweep has, in the order of first appearance.

@@ -1,5 +1,7 @@
-//! This executable: its identity, and how it was called.
+//! This executable: its identity, how it was called, and its log.
 
+use std::fmt::Display;
+use std::io::Write;
 use std::path::PathBuf;
 
 use miette::IntoDiagnostic;
@@ -30,4 +32,9 @@ pub fn command_line() -> miette::Result<String> {
     let arguments: Vec<_> =
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     shell_line(["gibench"].into_iter().chain(arguments.iter().map(String::as_str)))
+}
+
+/// Prints a line on stderr. Unlike `eprintln!`, it lets a run outlive its log: a closed pipe, or a full disk.
+pub fn say(text: impl Display) {
+    writeln!(std::io::stderr(), "{text}").ok();
 }

@@ -4,12 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
 
-use gibench_kernels::parameter::Values;
-use rayon::prelude::*;
-
 use crate::digest;
-use crate::plan::{Plan, Point};
-use crate::subject::{Subject, describes_target, select};
+use crate::plan::Plan;
+use crate::subject::{Subject, describes_target};
 
 /// One repeat of one point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,34 +56,26 @@ struct Kin {
     variants: usize,
     shaders: usize,
     point: usize,
-    repeats: u32,
-}
-
-fn digest_where(values: &Values, keep: impl Fn(&str) -> bool) -> u128 {
-    digest::of(&select(values, keep))
 }
 
 fn kin(plan: &Plan) -> Vec<Kin> {
     let build_keys: HashMap<_, _> =
         Subject::all().map(|subject| (subject.name(), subject.build_keys())).collect();
-    let digests = |Point { values, sweep, .. }: Point| {
-        let build_keys = &build_keys[Subject::of(&values).name()];
-        let digests = [
-            digest_where(&values, |key| key == "scene"),
-            digest_where(&values, |key| key != "shaders" && build_keys.contains(&key)),
-            digest_where(&values, describes_target),
-            digest_where(&values, |key| key != "shaders"),
-            digest_where(&values, |key| key == "shaders"),
-        ];
-        (digests, sweep.repeats())
+    let scene = plan.first_alike(|_, key| key == "scene");
+    let build =
+        plan.first_alike(|subject, key| key != "shaders" && build_keys[subject.name()].contains(&key));
+    let target = plan.first_alike(|_, key| describes_target(key));
+    let variants = plan.first_alike(|_, key| key != "shaders");
+    let shaders = plan.first_alike(|_, key| key == "shaders");
+    let kin = |point: usize| Kin {
+        scene: scene[point],
+        build: build[point],
+        target: target[point],
+        variants: variants[point],
+        shaders: shaders[point],
+        point,
     };
-    let mut first = HashMap::new();
-    let rank = |(point, (digests, repeats)): (usize, ([u128; 5], u32))| {
-        let [scene, build, target, variants, shaders] =
-            digests.map(|digest| *first.entry(digest).or_insert(point));
-        Kin { scene, build, target, variants, shaders, point, repeats }
-    };
-    plan.parallel_points().map(digests).collect::<Vec<_>>().into_iter().enumerate().map(rank).collect()
+    (0..plan.len()).map(kin).collect()
 }
 
 /// A shard's work, in order.
@@ -102,7 +91,7 @@ pub fn batches(plan: &Plan, shard: Shard) -> Vec<Batch> {
     let own = families[edge(shard.index)..edge(shard.index + 1)].iter().copied().flatten();
 
     let mut tickets: Vec<(&Kin, u32)> =
-        own.flat_map(|kin| (0..kin.repeats).map(move |repeat| (kin, repeat))).collect();
+        own.flat_map(|kin| (0..plan.repeats(kin.point)).map(move |repeat| (kin, repeat))).collect();
     tickets.sort_by_cached_key(|&(kin, repeat)| {
         let shuffled =
             |rank: usize| if repeat == 0 { rank as u64 } else { digest::of(&(rank, repeat)) as u64 };
@@ -116,7 +105,7 @@ pub fn batches(plan: &Plan, shard: Shard) -> Vec<Batch> {
 
 #[cfg(test)]
 mod tests {
-    use gibench_kernels::parameter::Value;
+    use gibench_kernels::parameter::{Value, Values};
 
     use super::*;
     use crate::experiment::Experiment;

@@ -8,6 +8,7 @@ use miette::{IntoDiagnostic, WrapErr};
 use super::{FAILED, after_checks, report};
 use crate::outcome::Status;
 use crate::plan::Plan;
+use crate::program::say;
 use crate::store::{self, EXPERIMENT_FILE, IMAGES, Manifest, Store, Trial};
 use crate::{atomic, program};
 
@@ -83,7 +84,7 @@ fn merge(roots: &[PathBuf], mut manifest: Manifest, store: &Store) -> miette::Re
         format!("{what}: {}. {}{more}", points.len(), points[..points.len().min(POINTS_TO_NAME)].join(", "))
     });
     let problems: Vec<String> = problems.collect();
-    problems.iter().for_each(|problem| eprintln!("{problem}"));
+    problems.iter().for_each(say);
     manifest.notes.extend(problems.iter().cloned());
     manifest.write(&store.folder)?;
     report::finish(&store.folder).map(|status| if problems.is_empty() { status } else { FAILED.into() })

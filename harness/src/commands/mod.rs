@@ -4,7 +4,7 @@ mod devices;
 mod diff;
 mod dry_run;
 mod info;
-pub mod list;
+mod list;
 mod merge;
 mod render;
 mod report;
@@ -18,6 +18,8 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 use miette::IntoDiagnostic;
+
+use crate::program::say;
 
 /// Work began, and some of it failed.
 const FAILED: u8 = 1;
@@ -38,6 +40,8 @@ enum Command {
     Run(run::Arguments),
     /// Render one image
     Render(render::Arguments),
+    /// Compare runs, GPUs or commits
+    Compare(crate::compare::Arguments),
     /// Join the shards of a run
     Merge(merge::Arguments),
     /// Run a sweep as a Slurm job array, and merge it
@@ -93,6 +97,7 @@ pub fn main() -> ExitCode {
     let result = match CommandLine::parse().command {
         Command::Run(arguments) => run::run(arguments),
         Command::Render(arguments) => render::run(arguments),
+        Command::Compare(arguments) => crate::compare::run(arguments),
         Command::Merge(arguments) => merge::run(arguments),
         Command::Submit(arguments) => submit::run(arguments),
         Command::Report(arguments) => report::run(arguments),
@@ -107,7 +112,7 @@ pub fn main() -> ExitCode {
 }
 
 fn complain(error: miette::Report, status: u8) -> ExitCode {
-    eprintln!("{error:?}");
+    say(format!("{error:?}"));
     ExitCode::from(status)
 }
 

@@ -16,6 +16,7 @@ use crate::experiment::Experiment;
 use crate::experiment::keys::{Playback, Shot};
 use crate::inputs::Inputs;
 use crate::plan::Plan;
+use crate::program::say;
 use crate::worker::protocol::Job;
 
 #[derive(clap::Args)]
@@ -66,7 +67,7 @@ pub fn run(mut arguments: Arguments) -> miette::Result<ExitCode> {
     let shot = Shot::read(&values);
     let path = experiment.path("scene", &shot.scene);
     let loaded = gibench_scenes::load(&path.to_string_lossy(), arguments.folder.data.as_deref())?;
-    loaded.warnings.iter().for_each(|warning| eprintln!("Warning: {warning}"));
+    loaded.warnings.iter().for_each(|warning| say(format!("Warning: {warning}")));
     let camera = experiment.camera(&shot, &loaded.scene.cameras)?;
     let job = Inputs::of_shaders(&experiment, std::slice::from_ref(&values))?.job(values);
     let gpu = Gpu::open(arguments.device.as_deref()).into_diagnostic()?;

@@ -11,7 +11,7 @@ use crate::experiment::Experiment;
 use crate::inputs::Inputs;
 use crate::interrupt;
 use crate::plan::Plan;
-use crate::program::{self, Program};
+use crate::program::{self, Program, say};
 use crate::runner::Runner;
 use crate::schedule::{self, Shard};
 use crate::store::{self, Manifest, Store};
@@ -43,7 +43,7 @@ pub fn run(
     let experiment = Experiment::load(&selection.experiment, &selection.set)?;
     let plan = Plan::new(&experiment.sweeps);
     let inputs = Inputs::gather(&experiment, &plan, selection.folder.data.as_deref())?;
-    inputs.notes.iter().for_each(|note| eprintln!("Warning: {note}"));
+    inputs.notes.iter().for_each(|note| say(format!("Warning: {note}")));
     let batches = schedule::batches(&plan, shard.unwrap_or(Shard::WHOLE));
     if dry_run {
         return dry_run::list(&plan, &inputs, &batches);
@@ -72,7 +72,7 @@ pub fn run(
         .and(status)
         .wrap_err("the run is incomplete; finished points are kept, and the same command continues it");
     if interrupt::requested() && status.is_ok() {
-        eprintln!("Interrupted. The same command continues the run.");
+        say("Interrupted. The same command continues the run.");
         return Ok(interrupt::EXIT_STATUS.into());
     }
     after_checks(status)

@@ -46,23 +46,22 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     let experiment = Experiment::load(&selection.experiment, &selection.set)?;
     Inputs::gather(&experiment, &Plan::new(&experiment.sweeps), selection.folder.data.as_deref())?;
     let out = selection.out(&experiment.name);
+    miette::ensure!(!text(&out)?.contains('\\'), "Slurm cannot write logs under a path with a backslash");
     drop(Store::open(&out)?);
     let folder = write_job(&arguments, &experiment, &out)?;
 
-    let command = |own: &[String], script: &str| -> miette::Result<Vec<String>> {
+    let command = |own: &[String], log: &str, script: &str| -> miette::Result<Vec<String>> {
         let name = format!("--job-name=gibench-{}", experiment.name);
-        // The logs are named relative to this folder, since Slurm would take a % in its path for a pattern.
-        let common = ["--parsable".to_owned(), name, format!("--chdir={}", text(&folder)?)];
+        // In this option % starts a pattern, and %% stands for itself.
+        let output = format!("--output={}/{log}", text(&folder)?.replace('%', "%%"));
+        let common = ["--parsable".to_owned(), name, output];
         Ok([&common, own, &arguments.sbatch, &[text(&folder.join(script))?]].concat())
     };
-    let mut array =
-        vec![format!("--array=0-{}", arguments.shards - 1), "--output=shard-%a-%A.log".to_owned()];
+    let mut array = vec![format!("--array=0-{}", arguments.shards - 1)];
     array.extend((arguments.gres != "none").then(|| format!("--gres={}", arguments.gres)));
-    let array = command(&array, "shard.sh")?;
+    let array = command(&array, "shard-%a-%A.log", "shard.sh")?;
     // `afterany`, so that a task which fails or runs out of time still leaves a report of the rest.
-    let merge = |id: &str| {
-        command(&[format!("--dependency=afterany:{id}"), "--output=merge-%j.log".into()], "merge.sh")
-    };
+    let merge = |id: &str| command(&[format!("--dependency=afterany:{id}")], "merge-%j.log", "merge.sh");
     if arguments.dry_run {
         let line =
             |words: &[String]| shell_line(["sbatch"].into_iter().chain(words.iter().map(String::as_str)));

@@ -1,9 +1,12 @@
 //! One method's grid of points.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use gibench_kernels::parameter::{Value, Values};
 use serde::{Deserialize, Serialize};
+
+use crate::digest;
 
 /// Keys that advance together, each with equally many values.
 pub type Axis = Vec<(String, Vec<Value>)>;
@@ -42,18 +45,37 @@ impl Sweep {
         self.axes.iter().flatten()
     }
 
-    /// The parameters of one point of the grid.
-    pub fn values(&self, mut index: usize) -> Values {
-        let mut values = Values::new();
-        for axis in self.axes.iter().rev() {
+    /// Where a point of the grid lies along each axis, from the last axis to the first.
+    fn positions(&self, mut index: usize) -> impl Iterator<Item = usize> {
+        self.axes.iter().rev().map(move |axis| {
             let length = axis[0].1.len();
-            values.extend(axis.iter().map(|(key, column)| (key.clone(), column[index % length].clone())));
+            let position = index % length;
             index /= length;
-        }
-        values
+            position
+        })
     }
 
-    pub fn excludes(&self, values: &Values) -> bool {
+    /// The parameters of one point of the grid.
+    pub fn values(&self, index: usize) -> Values {
+        let axes = self.axes.iter().rev().zip(self.positions(index));
+        axes.flat_map(|(axis, at)| axis.iter().map(move |(key, column)| (key.clone(), column[at].clone())))
+            .collect()
+    }
+
+    /// Gives each point of the grid a digest of those parameters whose key passes. It combines digests
+    /// that are made once for each value, which is far quicker than listing each point's parameters.
+    pub fn digester(&self, keep: impl Fn(&str) -> bool) -> impl Fn(usize) -> u128 {
+        let digest_at = |axis: &Axis, at: usize| {
+            let kept = axis.iter().filter(|(key, _)| keep(key));
+            kept.fold(0, |all, (key, column)| all ^ digest::of(&(key, &column[at])))
+        };
+        let along = |axis: &Axis| (0..axis[0].1.len()).map(|at| digest_at(axis, at)).collect();
+        let digests: Vec<Vec<u128>> = self.axes.iter().rev().map(along).collect();
+        move |index| digests.iter().zip(self.positions(index)).fold(0, |all, (axis, at)| all ^ axis[at])
+    }
+
+    pub fn excludes(&self, index: usize) -> bool {
+        let values = LazyCell::new(|| self.values(index));
         let matches =
             |(key, listed): (&String, &Vec<Value>)| values.get(key).is_some_and(|v| listed.contains(v));
         self.exclusions.iter().any(|exclusion| exclusion.iter().all(matches))

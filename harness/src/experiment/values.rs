@@ -146,7 +146,8 @@ fn range(node: &Node, parameter: &Parameter) -> Result<Vec<Value>, Error> {
         (Some(_), Some(_)) => return Err(node.place.error("a range takes `step` or `factor`, not both")),
         (None, None) if !whole => return Err(node.place.error("this range needs a `step` or a `factor`")),
         (None, Some(factor)) => {
-            let factor = factor.number()?;
+            // Zero would pass below for a range that ends at once.
+            let factor = Some(factor.number()?).filter(|&factor| factor > 0.0).unwrap_or(f64::NAN);
             let significant = |number: f64| format!("{number:.11e}").parse().expect("a printed float parses");
             ((to / from).ln() / factor.ln(), Box::new(move |n| significant(from * factor.powf(n))))
         }

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use gibench_kernels::SceneSize;
 use gibench_kernels::parameter::{Parameters, Value, Values};
 use gibench_scenes::{Camera, Encoding, Image};
-use rayon::prelude::*;
 
 use crate::digest;
 use crate::experiment::Experiment;
@@ -16,7 +15,6 @@ use crate::experiment::keys::Shot;
 use crate::plan::Plan;
 use crate::scores::{Shape, check_comparable};
 use crate::store::InputHashes;
-use crate::subject::select;
 use crate::worker::protocol::{Input, Job};
 
 /// Each key of a whole image, and that of its direct light.
@@ -45,11 +43,8 @@ fn combinations(plan: &Plan) -> Vec<Values> {
     let matters = |key: &str| {
         ["method", "scene", "camera", "resolution", "shaders"].contains(&key) || key.ends_with("file")
     };
-    let digests = plan.parallel_points().map(|point| digest::of(&select(&point.values, matters)));
-    let mut seen = BTreeSet::new();
-    let distinct =
-        digests.collect::<Vec<_>>().into_iter().enumerate().filter(|(_, digest)| seen.insert(*digest));
-    distinct.map(|(number, _)| plan.point(number).values).collect()
+    let firsts = BTreeSet::from_iter(plan.first_alike(|_, key| matters(key)));
+    firsts.into_iter().map(|number| plan.point(number).values).collect()
 }
 
 impl Inputs {

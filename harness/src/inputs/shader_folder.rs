@@ -84,6 +84,7 @@ impl Inputs {
                     path.unwrap_or(file)
                 );
             }
+            overrides.retain(|path, text| built_in.get(path) != Some(text));
             self.shaders.insert((method.name.to_owned(), name.to_owned()), overrides);
             known.extend(built_in.into_keys());
         }

@@ -19,7 +19,7 @@ use crate::inputs::Inputs;
 use crate::interrupt;
 use crate::outcome::Status;
 use crate::plan::Plan;
-use crate::program::Program;
+use crate::program::{Program, say};
 use crate::schedule::{Batch, Ticket};
 use crate::store::{self, Manifest, Store};
 use crate::timing::change;
@@ -72,10 +72,10 @@ impl Runner<'_> {
             store::read_trial(&self.store.folder, &key).is_none_or(|trial| trial.status != Status::Ok)
         });
         let (to_run, stored) = (count(&missing), count(batches) - count(&missing));
-        eprintln!(
+        say(format!(
             "{}: {to_run} to run, {stored} already stored, on {}",
             self.manifest.name, self.manifest.device
-        );
+        ));
         let progress = Progress::new(to_run);
         let mut lanes: Vec<Lane> = devices.iter().map(|&device| Lane::new(device)).collect();
         let Some(canaries) = self.round(&mut lanes, missing.clone(), None, &progress)? else { return Ok(()) };

@@ -61,6 +61,8 @@ impl Manifest {
             );
             let manifest: Self = serde_json::from_slice(&bytes).into_diagnostic()?;
             miette::ensure!(manifest.sweeps.iter().all(Sweep::is_sound), "its sweeps are damaged");
+            let trials = manifest.root(folder).join(super::TRIALS);
+            miette::ensure!(trials.is_dir(), "{} is missing, and the results are in it", trials.display());
             Ok(manifest)
         };
         read().wrap_err_with(|| format!("cannot read the run {}", path.display()))

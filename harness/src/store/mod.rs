@@ -13,6 +13,7 @@ use miette::{IntoDiagnostic, WrapErr};
 pub use rows::{is_finished, load};
 pub use trial::{Conditions, PassSamples, Trial, usual_canaries_ms};
 
+use crate::program::say;
 use crate::{atomic, report};
 
 pub const EXPERIMENT_FILE: &str = "experiment.toml";
@@ -55,7 +56,7 @@ pub fn read_trial(root: &Path, key: &str) -> Option<Trial> {
             serde_json::from_slice(&bytes).map_err(|error| error.to_string())?;
         (checksum == self::checksum(key, &trial)).then_some(trial).ok_or("it is damaged".to_owned())
     });
-    trial.inspect_err(|problem| eprintln!("Ignoring {}: {problem}", path.display())).ok()
+    trial.inspect_err(|problem| say(format!("Ignoring {}: {problem}", path.display()))).ok()
 }
 
 fn checksum(key: &str, trial: &Trial) -> String {
@@ -99,11 +100,11 @@ impl Store {
             let differences = earlier.differences(manifest);
             if !differences.is_empty() && self.would_drop_results(&earlier, manifest) {
                 let folder = self.set_aside(earlier)?;
-                eprintln!(
+                say(format!(
                     "Changed: {}. The earlier results are in {}",
                     differences.join(", "),
                     folder.display()
-                );
+                ));
             }
             // Were this run killed, the tables of another would pass for its own.
             let stale = OUTPUTS.iter().map(|name| self.folder.join(name));

@@ -17,7 +17,6 @@ use crate::timing::change;
 pub fn load(folder: &Path) -> miette::Result<Outcome> {
     let manifest = Manifest::read(folder)?;
     let root = manifest.root(folder);
-    miette::ensure!(root.join(super::TRIALS).is_dir(), "{} lacks its store/ folder", folder.display());
     let plan = Plan::new(&manifest.sweeps);
     let stored = |point: Point| -> Vec<Trial> {
         let repeats = 0..point.sweep.repeats();

@@ -79,11 +79,11 @@ impl<T> Kept<T> {
     }
 
     /// Frees the old value before it makes the new one, since both may not fit.
-    fn get(&mut self, key: u128, make: impl FnOnce() -> Result<T, Fault>) -> Result<&T, Fault> {
+    fn get(&mut self, key: u128, make: impl FnOnce() -> Result<T, Fault>) -> Result<&mut T, Fault> {
         self.forget_unless(key);
         if self.0.is_none() {
             self.0 = Some((key, make()?));
         }
-        Ok(&self.0.as_ref().expect("it has just been filled").1)
+        Ok(&mut self.0.as_mut().expect("it has just been filled").1)
     }
 }

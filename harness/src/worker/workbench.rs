@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gibench_kernels::gpu::Canary;
 use gibench_kernels::parameter::{Parameters, Value};
-use gibench_kernels::{Build, Gpu, Layer, Method, Renderer, World};
+use gibench_kernels::{Build, Gpu, Layer, Method, Renderer, View, World};
 use gibench_scenes::Camera;
 
 use super::protocol::{Job, Step};
@@ -64,7 +64,13 @@ impl Workbench {
             Subject::Image => score_file(job, target),
             Subject::Rendered(method) => {
                 let build = build.get(build_key, || make_build(method, world, job))?;
-                render_and_time(job, target, build, canary)
+                let trial = render_and_time(job, target, build, canary);
+                if !job.shaders.is_empty() {
+                    // Timed frames redraw the view, and must leave no trace of a user's includes in it.
+                    gpu.use_shaders(BTreeMap::new());
+                    target.view = View::new(world, camera, target.direct.width, target.direct.height)?;
+                }
+                trial
             }
         }
     }

@@ -1,0 +1,55 @@
+//! The commands that run no sweep.
+
+use gibench_scenes::Image;
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, assert_says};
+
+#[test]
+fn diff_scores_two_files_of_one_kind() {
+    let sandbox = Sandbox::new();
+    let grey =
+        |width: u32, value: f32| Image { width, height: 16, pixels: vec![[value; 3]; width as usize * 16] };
+    grey(16, 0.75).write_exr(sandbox.path("a.exr")).unwrap();
+    grey(16, 0.5).write_exr(sandbox.path("b.exr")).unwrap();
+    grey(20, 0.5).write_exr(sandbox.path("wide.exr")).unwrap();
+    grey(16, 0.5).write_display_png(sandbox.path("b.png")).unwrap();
+    let scores = |line: &str| serde_json::from_str::<Value>(&sandbox.run(line, 0).stdout).unwrap();
+
+    let apart = scores("diff a.exr b.exr --json");
+    assert_eq!(apart["rmse"], 0.25);
+    assert!((apart["exposure"].as_f64().unwrap() - 0.36).abs() < 1e-6);
+    let equal = scores("diff b.png b.png --json");
+    assert!(equal["flip"] == 0.0 && equal["psnr"].is_null(), "{equal}");
+    assert_says(&sandbox.run("diff a.exr wide.exr", 2).stderr, "a.exr is 16x16, but wide.exr is 20x16");
+    assert_says(&sandbox.run("diff a.exr b.png", 2).stderr, "display values of b.png");
+}
+
+#[test]
+fn info_list_and_devices_describe_what_there_is() {
+    let sandbox = Sandbox::new();
+    let info: Value = serde_json::from_str(&sandbox.run_without_gpu("info box --json", 0).stdout).unwrap();
+    let scene = gibench_scenes::load("box", None).unwrap().scene;
+    assert_eq!(info["triangles"], scene.triangles.len());
+    assert_eq!(info["max"][1].as_f64().unwrap() as f32, scene.bounds().max.y);
+    assert_eq!(info["cameras"][0]["name"], scene.cameras[0].name);
+    for word in ["voxels", "lod_bias", "reference.samples", "atrium", "quick"] {
+        assert_says(&sandbox.run_without_gpu("list", 0).stdout, word);
+    }
+    assert_says(&sandbox.run("devices", 0).stdout, "default");
+}
+
+#[test]
+fn render_refuses_what_is_not_one_image() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("--method path --out a.jpg", ".exr or .png"),
+        ("--method pth --out a.png", "did you mean `path`?"),
+        ("--method path --set view=drect --out a.png", "did you mean `direct`?"),
+        ("--method path --set frames=[1,2] --out a.png", "2 images"),
+        ("--method path --set voxels=64 --out a.png", "does not apply to path"),
+    ];
+    for (options, expected) in cases {
+        assert_says(&sandbox.run_without_gpu(&format!("render box {options}"), 2).stderr, expected);
+    }
+}

@@ -50,7 +50,7 @@ pub fn notes(chart: &Chart, rows: &[&Row], outcome: &Outcome) -> Vec<String> {
     let has_interval =
         |row, column| columns::estimate(row, column).is_some_and(|found| found.interval.is_some());
     if rows.iter().any(|row| has_interval(row, &chart.x) || has_interval(row, &chart.y)) {
-        notes.push("Whiskers: 95% confidence intervals.".to_owned());
+        notes.push("Whiskers: 95% confidence intervals, where wide enough to see.".to_owned());
     }
     if rows.iter().any(|row| columns::is_marked(row, &chart.y)) {
         notes.push("Hollow: noise-limited (under three times the reference's noise).".to_owned());

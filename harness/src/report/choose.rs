@@ -38,7 +38,7 @@ pub fn charts(sweeps: &[Sweep], keys: &[&str]) -> Vec<Chart> {
     ranked.into_iter().map(|(_, chart)| chart).collect()
 }
 
-pub fn is_condition(key: &str) -> bool {
+fn is_condition(key: &str) -> bool {
     SUBJECTS.contains(&key) || CONDITIONS.contains(&key) || key.starts_with("reference.")
 }
 
@@ -50,12 +50,12 @@ fn trade_offs(sweeps: &[Sweep], keys: &[&str]) -> Vec<Chart> {
         let y = columns::first_present(&ERROR, &rows)?;
         let methods = settings::by_method(&rows);
         // More frames cost no time per frame, so they would always win. Methods may still differ in `frames`.
-        let swept = |key| methods.iter().any(|rows| settings::varies(rows, key));
-        let splits = |key| is_condition(key) && settings::varies(&rows, key) || key == "frames" && swept(key);
+        let swept = |key: &str| methods.iter().any(|rows| settings::varies(rows, key));
+        let splits =
+            |key: &str| is_condition(key) && settings::varies(&rows, key) || key == "frames" && swept(key);
         let panel = keys.iter().copied().filter(|key| splits(key)).map(str::to_owned).collect();
-        let is_few = |key| (2..=MAX_SERIES).contains(&settings::by_keys(&rows, &[key]).len());
-        let series = match methods.len() {
-            1 => keys.iter().copied().find(|key| !splits(key) && is_few(*key)).unwrap_or("method"),
+        let series = match sweeps {
+            [sweep] => telling_axis(sweep, y, splits).unwrap_or("method"),
             _ => "method",
         };
         let (x, y, series) = (x.to_owned(), y.to_owned(), vec![series.to_owned()]);
@@ -70,6 +70,13 @@ fn trade_offs(sweeps: &[Sweep], keys: &[&str]) -> Vec<Chart> {
         })
     };
     TIME.into_iter().filter_map(trade_off).collect()
+}
+
+/// The first axis that fits as series and moves `y`.
+fn telling_axis<'a>(sweep: &Sweep<'a>, y: &str, is_taken: impl Fn(&'a str) -> bool) -> Option<&'a str> {
+    let fitting = sweep.axes.iter().enumerate().filter(|(_, axis)| axis.level_count() <= MAX_SERIES);
+    let mut free = fitting.filter(|(_, axis)| !axis.keys.iter().any(|key| is_taken(key)));
+    free.find(|(index, _)| effect::moves(sweep, &sweep.lines(*index), y)).map(|(_, axis)| axis.name())
 }
 
 fn one_bar_of_passes(sweep: &Sweep) -> Chart {

@@ -7,6 +7,7 @@ use crate::statistics::Estimate;
 
 /// An error under this many times `reference_noise` says more about the reference than about the method.
 const NOISE_FACTOR: f64 = 3.0;
+pub const NOISE_NOTE: &str = "* Noise-limited: under three times reference_noise.";
 const MEBIBYTE: f64 = 1024.0 * 1024.0;
 
 /// The results that every `points` table has, in order, and what a chart calls each.
@@ -75,7 +76,11 @@ pub fn estimate(row: &Row, column: &str) -> Option<Estimate> {
 
 /// A result in the [`unit`] that people read it in.
 pub fn shown(row: &Row, column: &str) -> Option<Estimate> {
-    estimate(row, column).map(|found| if column.ends_with("_bytes") { found.over(MEBIBYTE) } else { found })
+    estimate(row, column).map(|found| in_unit(found, column))
+}
+
+pub fn in_unit(estimate: Estimate, column: &str) -> Estimate {
+    if column.ends_with("_bytes") { estimate.over(MEBIBYTE) } else { estimate }
 }
 
 pub fn unit(column: &str) -> Option<&'static str> {
@@ -86,7 +91,11 @@ pub fn unit(column: &str) -> Option<&'static str> {
 
 /// What a chart calls a result. Any other name stands for itself.
 pub fn title(column: &str) -> &str {
-    STANDARD.iter().find(|(name, _)| *name == column).map_or(column, |(_, title)| title)
+    STANDARD
+        .iter()
+        .chain(&[("median_ms", "Pass time")])
+        .find(|(name, _)| *name == column)
+        .map_or(column, |(_, title)| title)
 }
 
 /// The title with its unit.

@@ -24,8 +24,8 @@ impl<'a> Groups<'a> {
     fn new(rows: &mut Vec<&'a Row>, keys: &[String], limit: usize, notes: &mut Vec<String>) -> Self {
         let mut groups = settings::by_keys(rows, keys);
         if groups.len() > limit {
-            notes.push(format!("Only the first {limit} of {} values of {}.", groups.len(), keys.join(", ")));
-            groups.truncate(limit);
+            notes.push(format!("Only {limit} of the {} values of {}.", groups.len(), keys.join(", ")));
+            groups = settings::spread(&groups, limit);
         }
         let places = groups
             .iter()
@@ -103,17 +103,14 @@ pub fn figure(chart: &Chart, outcome: &Outcome) -> Result<Option<Figure>> {
         filled.iter_mut().for_each(|panel| panel.front = pareto_front(&panel.marks));
     }
 
-    let category = |row: &&Row| match &bar_keys[..] {
-        [key] => settings::show(row, key),
-        [key, rest @ ..] => format!("{} ({})", settings::show(row, key), settings::describe(row, rest)),
-        [] => String::new(),
-    };
+    let category =
+        |row: &&Row| bar_keys.iter().map(|key| settings::show(row, key)).collect::<Vec<_>>().join(", ");
     let categories = bars.map(|bars| bars.examples.iter().map(category).collect());
     Ok(Some(Figure {
         name: chart.name.clone(),
         title: caption::title(chart, &rows),
         notes: [caption::notes(chart, &rows, outcome), omissions].concat(),
-        x_label: columns::label(&chart.x),
+        x_label: columns::label(&bar_keys.join(", ")),
         y_label: columns::label(&chart.y),
         shape: match (chart.kind, categories) {
             (Kind::Passes, Some(categories)) => Shape::Stacks { categories },

@@ -8,7 +8,7 @@ use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
 
 use super::figure::Figure;
-use super::files;
+use crate::atomic;
 
 #[derive(Serialize)]
 pub struct HtmlTable {
@@ -48,5 +48,5 @@ pub fn write(path: &Path, template: &str, content: &impl Serialize) -> Result<()
     environment.add_template("base.html", include_str!("templates/base.html")).into_diagnostic()?;
     environment.add_template("parts.html", include_str!("templates/parts.html")).into_diagnostic()?;
     let page = environment.render_named_str("page.html", template, Serde(content)).into_diagnostic()?;
-    files::replace_with(path, page.as_bytes())
+    atomic::write(path, page)
 }

@@ -24,7 +24,7 @@ pub fn product(axes: &str) -> Vec<String> {
 }
 
 pub fn pass(name: &str, stage: Stage, median_ms: f64) -> PassRow {
-    let samples_ms = vec![(0..21).map(|index| median_ms * (0.95 + 0.005 * f64::from(index))).collect()];
+    let samples_ms = vec![(0..=50).map(|index| median_ms * (0.95 + 0.002 * f64::from(index))).collect()];
     let interval_ms = Some((0.975 * median_ms, 1.025 * median_ms));
     PassRow { pass: name.to_owned(), stage, median_ms, interval_ms, outliers: 0, bytes: None, samples_ms }
 }

@@ -10,8 +10,8 @@ pub(crate) mod columns;
 mod draw;
 mod effect;
 pub(crate) mod figure;
-pub(crate) mod files;
 mod fill;
+pub(crate) mod gallery;
 pub(crate) mod html;
 #[cfg(test)]
 pub(crate) mod made_up;
@@ -46,6 +46,6 @@ pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
     let figures: Result<Vec<_>> =
         charts.par_iter().filter_map(|chart| fill::figure(chart, outcome).transpose()).collect();
     let figures = figures?;
-    files::write_charts(&figures, &folder.join("charts"))?;
+    gallery::write(&figures, &folder.join("charts"))?;
     page::write(outcome, &sweeps, &figures, figures.len() + omitted, folder)
 }

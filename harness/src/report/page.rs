@@ -10,6 +10,7 @@ use super::figure::Figure;
 use super::html::{self, Cell, ChartLink, HtmlTable};
 use super::sweep::Sweep;
 use super::{columns, settings, summary, tables, text};
+use crate::compare::variants;
 use crate::outcome::{Outcome, Row};
 
 const ROWS_PER_METHOD: usize = 500;
@@ -25,6 +26,8 @@ struct Page<'a> {
     provenance: &'a [(String, String)],
     notes: Vec<String>,
     tables: Vec<HtmlTable>,
+    variants: Vec<(String, Vec<HtmlTable>)>,
+    variant_rule: String,
     problems: Vec<Problem>,
     problem_count: usize,
     charts: Vec<ChartLink<'a>>,
@@ -72,11 +75,13 @@ pub fn write(
         provenance: &outcome.provenance,
         notes: [outcome.notes.clone(), summary::idle_notes(sweeps)].concat(),
         tables: sweeps.iter().map(|sweep| table(sweep, &keys)).collect(),
+        variants: variants::sections(outcome),
+        variant_rule: variants::rule(),
         problems: problems.iter().take(REASONS).map(|rows| problem(rows, &varying)).collect(),
         problem_count: problems.len(),
         charts: html::chart_links(figures),
         chart_count,
-        pictures: summary::spread(&pictured, PICTURES)
+        pictures: settings::spread(&pictured, PICTURES)
             .into_iter()
             .map(|row| picture(row, &varying))
             .collect(),
@@ -106,7 +111,7 @@ fn table(sweep: &Sweep, keys: &[&str]) -> HtmlTable {
     };
     let mut notes = vec![format!("All at {}.", shared_settings(&sweep.rows, keys))];
     if summary::has_marks(&sweep.rows) {
-        notes.push(summary::NOISE_NOTE.to_owned());
+        notes.push(columns::NOISE_NOTE.to_owned());
     }
     if sweep.rows.len() > ROWS_PER_METHOD {
         notes.push(format!(
@@ -119,7 +124,7 @@ fn table(sweep: &Sweep, keys: &[&str]) -> HtmlTable {
         title: sweep.method(),
         note: notes.join(" "),
         headings: names.chain(results.iter().map(|column| summary::heading(column))).collect(),
-        rows: summary::spread(&sweep.rows, ROWS_PER_METHOD).into_iter().map(cells).collect(),
+        rows: settings::spread(&sweep.rows, ROWS_PER_METHOD).into_iter().map(cells).collect(),
     }
 }
 

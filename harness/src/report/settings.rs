@@ -96,3 +96,11 @@ pub fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn
     }
     groups
 }
+
+/// At most `limit` of the items, evenly spread and including both ends.
+pub fn spread<T: Clone>(items: &[T], limit: usize) -> Vec<T> {
+    if items.len() <= limit {
+        return items.to_vec();
+    }
+    (0..limit).map(|index| items[index * (items.len() - 1) / (limit - 1).max(1)].clone()).collect()
+}

@@ -1,16 +1,16 @@
 //! The headline results of a run, for the terminal and for the page.
 
-use super::columns::{self, ERROR, MEMORY, TIME};
-use super::settings::{self, grouped};
+use super::columns::{self, ERROR, MEMORY, NOISE_NOTE, TIME};
+use super::settings::{self, grouped, spread};
 use super::sweep::Sweep;
 use super::{effect, tables, text};
+use crate::compare::variants;
 use crate::outcome::{Outcome, Row, Status};
 
 const TERMINAL_ROWS: usize = 40;
 const TERMINAL_ROWS_PER_METHOD: usize = 6;
 const TERMINAL_REASONS: usize = 5;
 const TERMINAL_CELL_CHARACTERS: usize = 24;
-pub const NOISE_NOTE: &str = "* Noise-limited: under three times reference_noise.";
 
 /// A table for each method with the settings that vary and the headline results, then what a reader should know.
 pub fn summary(outcome: &Outcome) -> String {
@@ -23,6 +23,7 @@ pub fn summary(outcome: &Outcome) -> String {
     if parts[1..].iter().any(|table| table.contains('*')) && has_marks(&settings::ok_rows(outcome)) {
         remarks.push(NOISE_NOTE.to_owned());
     }
+    parts.extend(variants::summaries(outcome));
     remarks.extend(idle_notes(&sweeps));
     let problems = problems(outcome);
     for rows in problems.iter().take(TERMINAL_REASONS) {
@@ -31,15 +32,10 @@ pub fn summary(outcome: &Outcome) -> String {
         remarks.push(format!("{} {status}: {reason}", point_list(rows, 5)));
     }
     if problems.len() > TERMINAL_REASONS {
-        remarks.push(format!(
-            "{} more in points.csv.",
-            text::counted(problems.len() - TERMINAL_REASONS, "reason")
-        ));
+        remarks.push(format!("{TERMINAL_REASONS} of {} reasons; points.csv has all.", problems.len()));
     }
     remarks.extend(outcome.notes.iter().cloned());
-    if !remarks.is_empty() {
-        parts.push(remarks.iter().map(|remark| format!("{}\n", text::printable(remark))).collect());
-    }
+    parts.extend(text::lines(&remarks));
     parts.join("\n")
 }
 
@@ -59,10 +55,11 @@ pub fn tally(outcome: &Outcome) -> String {
     format!("{} ({})", text::counted(outcome.rows.len(), "point"), counts.join(", "))
 }
 
-/// The failed points and then the skipped ones, grouped by reason.
+/// The failed points, the skipped ones and those that finished with a remark, grouped by reason.
 pub fn problems(outcome: &Outcome) -> Vec<Vec<&Row>> {
-    let with = |status| grouped(outcome.rows.iter().filter(|row| row.status == status), |row| &row.reason);
-    [with(Status::Failed), with(Status::Skipped)].concat()
+    let troubled = || outcome.rows.iter().filter(|row| row.status != Status::Ok || row.reason.is_some());
+    let with = |status| grouped(troubled().filter(|row| row.status == status), |row| &row.reason);
+    [Status::Failed, Status::Skipped, Status::Ok].map(with).concat()
 }
 
 pub fn point_list(rows: &[&Row], limit: usize) -> String {
@@ -101,14 +98,6 @@ pub fn cell(row: &Row, column: &str) -> String {
     let mark = if columns::is_marked(row, column) { "*" } else { "" };
     columns::shown(row, column)
         .map_or("-".to_owned(), |found| format!("{mark}{}", text::rounded(found.value)))
-}
-
-/// At most `limit` of the items, evenly spread and including both ends.
-pub fn spread<T: Copy>(items: &[T], limit: usize) -> Vec<T> {
-    if items.len() <= limit {
-        return items.to_vec();
-    }
-    (0..limit).map(|index| items[index * (items.len() - 1) / (limit - 1).max(1)]).collect()
 }
 
 fn terminal_table(sweep: &Sweep, limit: usize) -> String {

@@ -1,12 +1,14 @@
 //! A table, written as Parquet and as CSV.
 
+use std::fs::File;
 use std::path::Path;
 
 use gibench_kernels::parameter::Value;
 use miette::{IntoDiagnostic, Result};
-use polars::prelude::{Column, CsvWriter, DataFrame, DataType, ParquetWriter, SerWriter};
+use polars::prelude::{Column, CsvWriter, DataFrame, DataType, ParquetWriter, PolarsResult, SerWriter};
 
-use super::{columns, files, text};
+use super::{columns, text};
+use crate::atomic;
 
 #[derive(Default)]
 pub struct Table {
@@ -54,24 +56,42 @@ impl Table {
         self.columns.iter().any(|column| column.name() == name)
     }
 
-    /// Writes `NAME.parquet`, which is exact, and `NAME.csv`, where text that looks like a formula is quoted.
     pub fn write(self, folder: &Path, name: &str) -> Result<()> {
-        let mut inert = Self::default();
-        for column in &self.columns {
-            if column.dtype() == &DataType::String {
-                let cells = column.str().into_diagnostic()?.iter();
-                inert.texts(column.name(), cells.map(|cell| cell.map(text::inert)));
-            } else {
-                inert.columns.push(column.clone());
+        self.write_followed_by([], folder, name)
+    }
+
+    /// Writes `NAME.parquet`, which is exact, and `NAME.csv`, where text that looks like a formula is quoted.
+    /// The `rest` have this table's columns, and only one of them is in memory at a time.
+    pub fn write_followed_by(
+        self,
+        rest: impl IntoIterator<Item = Self>,
+        folder: &Path,
+        name: &str,
+    ) -> Result<()> {
+        let write = |parquet: &Path, csv: &Path| -> PolarsResult<()> {
+            let schema = DataFrame::new_infer_height(self.columns.clone())?.schema().clone();
+            let mut parquet = ParquetWriter::new(File::create(parquet)?).batched(&schema)?;
+            let mut csv = CsvWriter::new(File::create(csv)?).batched(&schema)?;
+            for part in [self].into_iter().chain(rest) {
+                let inert = part.columns.iter().map(inert).collect::<PolarsResult<_>>()?;
+                csv.write_batch(&DataFrame::new_infer_height(inert)?)?;
+                parquet.write_batch(&DataFrame::new_infer_height(part.columns)?)?;
             }
-        }
-        let mut exact = DataFrame::new_infer_height(self.columns).into_diagnostic()?;
-        files::replace(&folder.join(format!("{name}.parquet")), |file| {
-            ParquetWriter::new(file).finish(&mut exact).map(drop).into_diagnostic()
-        })?;
-        let mut inert = DataFrame::new_infer_height(inert.columns).into_diagnostic()?;
-        files::replace(&folder.join(format!("{name}.csv")), |file| {
-            CsvWriter::new(file).finish(&mut inert).into_diagnostic()
+            parquet.finish()?;
+            csv.finish()
+        };
+        let path = |extension| folder.join(format!("{name}.{extension}"));
+        atomic::write_with(&path("parquet"), |parquet| {
+            atomic::write_with(&path("csv"), |csv| write(parquet, csv).into_diagnostic())
         })
     }
+}
+
+fn inert(column: &Column) -> PolarsResult<Column> {
+    if column.dtype() != &DataType::String || !column.str()?.iter().flatten().any(text::is_formula) {
+        return Ok(column.clone());
+    }
+    let quoted = |cell: &str| format!("{}{cell}", if text::is_formula(cell) { "'" } else { "" });
+    let cells: Vec<Option<String>> = column.str()?.iter().map(|cell| cell.map(quoted)).collect();
+    Ok(Column::new(column.name().clone(), cells))
 }

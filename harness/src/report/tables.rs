@@ -9,10 +9,14 @@ use super::columns::{self, STANDARD};
 use super::table::Table;
 use crate::outcome::{Outcome, Row, Stage, Status};
 
+/// A large run has tens of millions of samples, so they are written in parts.
+const POINTS_PER_PART: usize = 200;
+
 pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
     points(outcome).write(folder, "points")?;
     passes(&outcome.rows).write(folder, "passes")?;
-    samples(&outcome.rows).write(folder, "samples")
+    let mut parts = outcome.rows.chunks(POINTS_PER_PART).map(samples);
+    parts.next().unwrap_or_else(|| samples(&[])).write_followed_by(parts, folder, "samples")
 }
 
 pub fn status_name(status: Status) -> &'static str {

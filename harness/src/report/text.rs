@@ -48,19 +48,33 @@ pub fn slug(text: &str) -> String {
     text.chars().take(40).map(safe).collect()
 }
 
-/// Text that a spreadsheet will not run as a formula.
-pub fn inert(text: &str) -> String {
-    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{text}") } else { text.to_owned() }
+/// Whether a spreadsheet would run the text.
+pub fn is_formula(text: &str) -> bool {
+    text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@'])
 }
 
-/// Rows of cells as right-aligned columns.
+/// One line for each remark. None without any.
+pub fn lines(remarks: &[String]) -> Option<String> {
+    (!remarks.is_empty()).then(|| remarks.iter().map(|remark| printable(remark) + "\n").collect())
+}
+
+/// Headings and rows of cells, in columns. One that holds only numbers is aligned to the right.
 pub fn aligned(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let layout = |column: usize| {
+        let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let is_number = |cell: &str| {
+            cell.split(' ').next().is_some_and(|word| {
+                word.trim_matches(['*', '-']).is_empty() || word.trim_matches('*').parse::<f64>().is_ok()
+            })
+        };
+        (width, rows[1..].iter().all(|row| is_number(&row[column])))
+    };
+    let layouts: Vec<(usize, bool)> = (0..rows.first().map_or(0, Vec::len)).map(layout).collect();
     let line = |row: &Vec<String>| {
-        let cells: Vec<_> = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:>width$}")).collect();
-        format!("{}\n", cells.join("  ").trim_end())
+        let padded = |(cell, &(width, is_right)): (&String, _)| {
+            if is_right { format!("{cell:>width$}") } else { format!("{cell:width$}") }
+        };
+        format!("{}\n", row.iter().zip(&layouts).map(padded).collect::<Vec<_>>().join("  ").trim_end())
     };
     rows.iter().map(line).collect()
 }
@@ -82,8 +96,7 @@ mod tests {
     }
 
     #[test]
-    fn formulas_are_quoted() {
-        let cells = ["=1+1", " @A1", "-x", "\tx", "a=b"].map(inert);
-        assert_eq!(cells, ["'=1+1", "' @A1", "'-x", "'\tx", "a=b"]);
+    fn formulas_are_recognised() {
+        assert_eq!(["=1+1", " @A1", "-x", "\tx", "a=b"].map(is_formula), [true, true, true, true, false]);
     }
 }

@@ -75,17 +75,29 @@ fn markers(pen: &Pen<impl DrawingBackend>, plot: &Plot, marks: &[Mark]) -> Resul
     }
     for mark in marks {
         let (at, color) = (|x, y| plot.translate(&(x, y)), PALETTE[mark.series]);
-        pen.whisker(at(mark.x.ends().0, mark.y.value), at(mark.x.ends().1, mark.y.value), color)?;
-        pen.whisker(at(mark.x.value, mark.y.ends().0), at(mark.x.value, mark.y.ends().1), color)?;
+        pen.whisker(
+            at(mark.x.ends().0, mark.y.value),
+            at(mark.x.ends().1, mark.y.value),
+            color,
+            MARKER_RADIUS,
+        )?;
+        pen.whisker(
+            at(mark.x.value, mark.y.ends().0),
+            at(mark.x.value, mark.y.ends().1),
+            color,
+            MARKER_RADIUS,
+        )?;
     }
     marks
         .iter()
         .try_for_each(|mark| pen.marker(place(plot, mark), mark.series, MARKER_RADIUS, mark.noise_limited))
 }
 
-/// Numbers the front's points where there is room: below and left of them, where no other point can be.
+/// Numbers the front's points where there is room, by choice below and left of them, where no other point can be.
 fn number_front(pen: &Pen<impl DrawingBackend>, plot: &Plot, panel: &Panel) -> Result<()> {
-    let (left, bottom) = plot.translate(&(plot.get_x_range().start, plot.get_y_range().start));
+    let (across, up) = (plot.get_x_range(), plot.get_y_range());
+    let [(left, bottom), (right, top)] =
+        [(across.start, up.start), (across.end, up.end)].map(|end| plot.translate(&end));
     let mut taken: Vec<(Place, Place)> =
         panel.marks.iter().map(|mark| (place(plot, mark), (MARKER_RADIUS, MARKER_RADIUS))).collect();
     for mark in &panel.front {
@@ -97,7 +109,9 @@ fn number_front(pen: &Pen<impl DrawingBackend>, plot: &Plot, panel: &Panel) -> R
             let is_clear = |&(other, reach): &(Place, Place)| {
                 (other.0 - x).abs() >= reach.0 + half.0 || (other.1 - y).abs() >= reach.1 + half.1
             };
-            x - half.0 > left && y + half.1 < bottom && taken.iter().all(is_clear)
+            (left + half.0..right - half.0).contains(&x)
+                && (top + half.1..bottom - half.1).contains(&y)
+                && taken.iter().all(is_clear)
         };
         let places = [(x - beside, y + beyond / 2), (x, y + beyond), (x + beside, y - beyond)];
         if let Some(free) = places.into_iter().find(is_free) {
@@ -125,7 +139,7 @@ fn bars(pen: &Pen<impl DrawingBackend>, plot: &Plot, marks: &[Mark]) -> Result<(
                     pen.block([(from.0 + 4, from.1 + 4), (to.0 - 4, to.1 - 4)], WHITE)?;
                 }
             }
-            pen.whisker(at(mark.y.ends().0, 0.0), at(mark.y.ends().1, 0.0), INK)?;
+            pen.whisker(at(mark.y.ends().0, 0.0), at(mark.y.ends().1, 0.0), INK, 0)?;
         }
     }
     Ok(())
@@ -142,7 +156,7 @@ fn stacks(pen: &Pen<impl DrawingBackend>, plot: &Plot, panel: &Panel) -> Result<
     }
     for total in &panel.totals {
         let at = |value| plot.translate(&(value, total.x.value));
-        pen.whisker(at(total.y.ends().0), at(total.y.ends().1), INK)?;
+        pen.whisker(at(total.y.ends().0), at(total.y.ends().1), INK, CROWDED_RADIUS)?;
         pen.dot(at(total.y.value), CROWDED_RADIUS, INK)?;
     }
     Ok(())

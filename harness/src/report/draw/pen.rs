@@ -147,8 +147,9 @@ impl<Backend: DrawingBackend> Pen<Backend> {
     }
 
     /// A horizontal or vertical interval, with a cap at each end.
-    pub fn whisker(&self, from: Place, to: Place, color: RGBColor) -> Result<()> {
-        if from == to {
+    pub fn whisker(&self, from: Place, to: Place, color: RGBColor, marker_radius: i32) -> Result<()> {
+        // A shorter one would only deform its marker.
+        if (to.0 - from.0).abs().max((to.1 - from.1).abs()) <= 2 * marker_radius + 4 {
             return Ok(());
         }
         let (across_x, across_y) = if from.0 == to.0 { (9, 0) } else { (0, 9) };

@@ -145,7 +145,7 @@ fn a_chart_that_would_pool_points_is_refused() {
 #[test]
 fn what_does_not_fit_is_declared() {
     let figure = named(&run(&["scene=a,b,c,d,e,f,g,h rays=1,2"]), "radiosity-gi_ms-rays");
-    assert!(figure.panels.len() == 6 && says(&figure, "first 6 of 8 values of scene"), "{:?}", figure.notes);
+    assert!(figure.panels.len() == 6 && says(&figure, "6 of the 8 values of scene"), "{:?}", figure.notes);
 }
 
 #[test]

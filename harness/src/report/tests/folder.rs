@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::unfinished;
 use crate::outcome::{Outcome, Row, Stage, Status};
 use crate::report::made_up::{outcome, pass, row, run, values};
-use crate::report::{self, files, tables};
+use crate::report::{self, tables};
 
 fn parquet(folder: &Path, name: &str) -> DataFrame {
     ParquetReader::new(File::open(folder.join(format!("{name}.parquet"))).unwrap()).finish().unwrap()
@@ -85,6 +85,16 @@ fn passes_and_samples_keep_every_number() {
 }
 
 #[test]
+fn samples_that_are_written_in_parts_are_all_there() {
+    let point =
+        |index: i32| Row { passes: Vec::new(), frame_samples_ms: vec![vec![index.into()]], ..row("") };
+    let folder = tabled(&outcome((0..450).map(point)));
+    let samples = parquet(folder.path(), "samples");
+    assert_eq!((samples.height(), cell(&samples, "time_ms", 449)), (450, AnyValue::Float64(449.0)));
+    assert_eq!(fs::read_to_string(folder.path().join("samples.csv")).unwrap().lines().count(), 451);
+}
+
+#[test]
 fn users_text_stays_text() {
     let hostile = "=cmd|<script>alert(1)</script>\"&\u{1}";
     let mut rows = [row("rays=1"), unfinished("rays=2", Status::Failed, hostile)];
@@ -126,17 +136,4 @@ fn a_new_report_removes_its_own_stale_charts_and_no_others() {
     assert!(folder.path().join("outside.svg").exists());
     let page = fs::read_to_string(folder.path().join("report.html")).unwrap();
     assert!(page.contains("0 ok, 1 failed") && page.contains("device lost"));
-}
-
-#[test]
-fn a_failed_write_keeps_the_old_file() {
-    let folder = TempDir::new().unwrap();
-    let path = folder.path().join("points.csv");
-    files::replace_with(&path, b"old").unwrap();
-    let error = files::replace(&path, |_| Err(miette::miette!("disk full"))).unwrap_err();
-    assert!(error.to_string().contains("points.csv"));
-    assert_eq!(
-        (fs::read(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()),
-        (b"old".to_vec(), 1)
-    );
 }

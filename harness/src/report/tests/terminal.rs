@@ -1,8 +1,8 @@
 //! The summary at the end of a run.
 
 use super::unfinished;
-use crate::outcome::{Row, Status};
-use crate::report::made_up::{outcome, row, run, values};
+use crate::outcome::{Row, Stage, Status};
+use crate::report::made_up::{outcome, pass, row, run, values};
 use crate::report::summary;
 
 /// Whether the summary says that `rays` changed nothing between two points with these results.
@@ -48,10 +48,24 @@ fn timing_noise_is_no_change_but_any_other_difference_is() {
 }
 
 #[test]
+fn shader_folders_are_compared_with_the_built_in_shaders() {
+    let mut slow = row("shaders=slow");
+    slow.passes[4] = pass("solve", Stage::Gi, 2.0 * slow.passes[4].median_ms);
+    let broken = unfinished("shaders=broken", Status::Failed, "solve.comp:3");
+    let text = summary(&outcome([slow, row("shaders=builtin"), broken]));
+    assert!(
+        text.contains("shaders = slow against shaders = builtin") && text.contains("1 slower, 5 unclear"),
+        "{text}"
+    );
+    assert!(text.lines().any(|line| line.contains("solve") && line.contains("2.000")), "{text}");
+    assert!(text.contains("newly failed: solve.comp:3"), "{text}");
+}
+
+#[test]
 fn a_large_run_has_a_short_summary() {
     let failures = (0..50).map(|index| unfinished("", Status::Failed, &format!("fault {index}")));
     let text = summary(&outcome((1..=2000).map(|rays| row(&format!("rays={rays}"))).chain(failures)));
     assert!(
-        text.lines().count() < 60 && text.contains("40 of 2000 points") && text.contains("45 reasons more")
+        text.lines().count() < 60 && text.contains("40 of 2000 points") && text.contains("5 of 50 reasons")
     );
 }

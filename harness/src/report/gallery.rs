@@ -1,7 +1,7 @@
-//! Writing a report's files without harming anything else in the folder.
+//! Keeps a folder of charts up to date, without harming anything else in it.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use miette::{IntoDiagnostic, Result, WrapErr};
@@ -9,30 +9,13 @@ use rayon::prelude::*;
 
 use super::draw;
 use super::figure::Figure;
+use crate::atomic;
 
 /// Lists the charts that gibench drew, one name a line, so that it removes no others.
 const MANIFEST: &str = ".drawn";
 
-/// Replaces a file in one step: a reader sees the old content or the new, and a failure keeps the old.
-pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    let attempt = || {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder).into_diagnostic()?;
-        // `make_in` keeps the usual permissions, where a plain temporary file is private to its owner.
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).into_diagnostic()?;
-        fill(file.as_file_mut())?;
-        file.persist(path).map(drop).into_diagnostic()
-    };
-    attempt().wrap_err_with(|| format!("cannot write {}", path.display()))
-}
-
-pub fn replace_with(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace(path, |file| file.write_all(bytes).into_diagnostic())
-}
-
 /// Draws each figure into `folder` as SVG and PNG, and removes those that only an earlier report had.
-pub fn write_charts(figures: &[Figure], folder: &Path) -> Result<()> {
+pub fn write(figures: &[Figure], folder: &Path) -> Result<()> {
     let manifest = folder.join(MANIFEST);
     let earlier = unless_missing(fs::read_to_string(&manifest), &manifest)?;
     let current: Vec<&str> = figures.iter().map(|figure| figure.name.as_str()).collect();
@@ -44,13 +27,14 @@ pub fn write_charts(figures: &[Figure], folder: &Path) -> Result<()> {
             unless_missing(fs::remove_file(&path), &path)?;
         }
     }
+    atomic::remove_partial_files(folder);
     // Listed before they are drawn, so that an interrupted report leaves no chart unlisted.
-    replace_with(&manifest, current.join("\n").as_bytes())?;
+    atomic::write(&manifest, current.join("\n"))?;
     figures.par_iter().try_for_each(|figure| {
         let path = |extension| folder.join(format!("{}.{extension}", figure.name));
         let context = || format!("cannot draw the chart {}", figure.name);
-        replace_with(&path("svg"), draw::svg(figure).wrap_err_with(context)?.as_bytes())?;
-        replace_with(&path("png"), &draw::png(figure).wrap_err_with(context)?)
+        atomic::write(&path("svg"), draw::svg(figure).wrap_err_with(context)?)?;
+        atomic::write(&path("png"), draw::png(figure).wrap_err_with(context)?)
     })
 }
 

@@ -1,0 +1,146 @@
+//! Every number that paired points share, with its verdict.
+
+use super::pairing::{self, Pairing, Rules, Run};
+use super::verdict::{self, Judgement, MinimumEffect, Quantity, Reading, Verdict};
+use crate::outcome::{PassRow, Row, Status};
+use crate::report::settings::{self, grouped};
+use crate::report::{columns, text};
+use crate::statistics::Estimate;
+
+/// The results that are compared.
+const MEASURES: [(&str, Quantity); 8] = [
+    ("gi_ms", Quantity::Time),
+    ("spmv_ms", Quantity::Time),
+    ("init_ms", Quantity::Time),
+    ("gi_error", Quantity::Error),
+    ("flip", Quantity::Error),
+    ("rel_error", Quantity::Error),
+    ("gi_bytes", Quantity::Memory),
+    ("matrix_bytes", Quantity::Memory),
+];
+/// The measure of a single pass, by its column in the `passes` table.
+pub const PASS_MEASURE: &str = "median_ms";
+
+pub struct Change<'a> {
+    pub rows: [&'a Row; 2],
+    pub measure: &'static str,
+    /// The baseline's pass, if this is the time of one.
+    pub pass: Option<&'a PassRow>,
+    pub quantity: Quantity,
+    pub readings: [Reading; 2],
+    pub judgement: Judgement,
+}
+
+/// One run against the baseline.
+pub struct Comparison<'a> {
+    pub runs: [&'a Run; 2],
+    pub pairing: Pairing<'a>,
+    pub changes: Vec<Change<'a>>,
+    /// The parameters that tell the points apart.
+    pub keys: Vec<&'a str>,
+}
+
+impl Change<'_> {
+    pub fn word(&self) -> &'static str {
+        self.quantity.word(self.judgement.verdict)
+    }
+
+    /// Passes only explain a point's time. `init_ms` has few samples, which many points share.
+    pub fn is_regression(&self) -> bool {
+        self.judgement.verdict == Verdict::Worse && self.pass.is_none() && self.measure != "init_ms"
+    }
+
+    pub fn is_noise_limited(&self) -> bool {
+        self.readings.iter().any(|reading| reading.limiting_noise.is_some())
+    }
+
+    pub fn name(&self) -> String {
+        self.pass.map_or_else(|| self.measure.to_owned(), |pass| text::shortened(&pass.pass, 40))
+    }
+}
+
+impl<'a> Comparison<'a> {
+    /// Pairs of which only one side, or neither, finished.
+    pub fn unfinished(&self) -> impl Iterator<Item = [&'a Row; 2]> {
+        self.pairing.pairs.iter().copied().filter(|rows| rows.iter().any(|row| row.status != Status::Ok))
+    }
+
+    /// Points that finished in the baseline, and now fail or are skipped.
+    pub fn lost(&self) -> usize {
+        self.unfinished().filter(|[before, _]| before.status == Status::Ok).count()
+    }
+
+    pub fn regressions(&self) -> usize {
+        self.lost() + self.changes.iter().filter(|change| change.is_regression()).count()
+    }
+
+    /// The changes of each measure, passes last.
+    pub fn by_measure(&self) -> Vec<Vec<&Change<'a>>> {
+        grouped(&self.changes, |change| change.measure)
+    }
+
+    pub fn settings(&self, row: &Row) -> String {
+        let keys = self.keys.iter().filter(|key| row.parameters.contains_key(**key));
+        settings::describe(row, &keys.collect::<Vec<_>>())
+    }
+}
+
+/// Compares each later run with the first. All changes of one measure, over all runs, form one family.
+pub fn compare<'a>(runs: &'a [Run], rules: &Rules, minimum: MinimumEffect) -> Vec<Comparison<'a>> {
+    let against_baseline = |run: &'a Run| {
+        let runs = [&runs[0], run];
+        let pairing = pairing::pair(runs, rules);
+        let rows: Vec<&Row> = runs.iter().flat_map(|run| &run.outcome.rows).collect();
+        let names = grouped(runs.iter().flat_map(|run| &run.outcome.parameters), |name| *name);
+        let mut keys =
+            settings::distinguishing(&rows, &names.iter().map(|same| same[0].as_str()).collect::<Vec<_>>());
+        if !keys.contains(&"method") {
+            keys.insert(0, "method");
+        }
+        Comparison { runs, changes: unjudged(&pairing.pairs), pairing, keys }
+    };
+    let mut comparisons: Vec<Comparison> = runs[1..].iter().map(against_baseline).collect();
+    let all = comparisons.iter_mut().flat_map(|comparison| &mut comparison.changes);
+    for family in grouped(all, |change| change.measure) {
+        let readings: Vec<[Reading; 2]> = family.iter().map(|change| change.readings).collect();
+        let judgements = verdict::judge(family[0].quantity, &readings, minimum);
+        family.into_iter().zip(judgements).for_each(|(change, judgement)| change.judgement = judgement);
+    }
+    comparisons
+}
+
+fn unjudged<'a>(pairs: &[[&'a Row; 2]]) -> Vec<Change<'a>> {
+    let finished = || pairs.iter().copied().filter(|rows| rows.iter().all(|row| row.status == Status::Ok));
+    let change = |rows: [&'a Row; 2], measure, pass, quantity, estimates: [Estimate; 2]| {
+        let readings = [0, 1].map(|side| reading(rows[side], measure, estimates[side]));
+        let judgement = Judgement { ratio: None, verdict: Verdict::Unclear };
+        Change { rows, measure, pass, quantity, readings, judgement }
+    };
+    let mut changes = Vec::new();
+    for (measure, quantity) in MEASURES {
+        changes.extend(finished().filter_map(|rows| {
+            let estimates = [columns::estimate(rows[0], measure)?, columns::estimate(rows[1], measure)?];
+            Some(change(rows, measure, None, quantity, estimates))
+        }));
+    }
+    for rows in finished() {
+        changes.extend(rows[0].passes.iter().filter_map(|pass| {
+            let other =
+                rows[1].passes.iter().find(|other| (&other.pass, other.stage) == (&pass.pass, pass.stage))?;
+            let estimates =
+                [pass, other].map(|pass| Estimate { value: pass.median_ms, interval: pass.interval_ms });
+            Some(change(rows, PASS_MEASURE, Some(pass), Quantity::Time, estimates))
+        }));
+    }
+    changes
+}
+
+fn reading(row: &Row, measure: &str, estimate: Estimate) -> Reading {
+    let result = |column| row.results.get(column).and_then(columns::number);
+    Reading {
+        estimate,
+        repeats: result("repeats").map_or(1, |repeats| repeats as usize),
+        drift: result("drift").unwrap_or(0.0),
+        limiting_noise: result("reference_noise").filter(|_| columns::is_marked(row, measure)),
+    }
+}

@@ -1,0 +1,188 @@
+//! What `--out` writes: tables, charts and `compare.html`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use miette::{Result, bail};
+use serde::Serialize;
+
+use super::changes::{Change, Comparison};
+use super::listing;
+use super::verdict::{MinimumEffect, Quantity, VERDICTS};
+use crate::atomic;
+use crate::outcome::Row;
+use crate::report::figure::{Figure, Mark, Panel, Shape};
+use crate::report::html::{self, ChartLink, HtmlTable};
+use crate::report::table::Table;
+use crate::report::{columns, gallery, tables, text};
+use crate::statistics::Estimate;
+
+pub const PAGE: &str = "compare.html";
+const TABLES: [&str; 3] = ["changes", "pass_changes", "not_compared"];
+/// Written first, so that a folder is known as a comparison's even if writing it was cut short.
+const MARKER: &str = ".comparison";
+
+/// Refuses a folder in which a comparison would replace files that no comparison wrote, such as a run's charts.
+pub fn check(folder: &Path) -> Result<()> {
+    let tables = TABLES.iter().flat_map(|name| [format!("{name}.csv"), format!("{name}.parquet")]);
+    let mut outputs = tables.chain([PAGE, "charts"].map(str::to_owned)).map(|name| folder.join(name));
+    if folder.join("run.json").exists() {
+        bail!(help = "choose another folder with --out", "{} holds a run", folder.display());
+    }
+    if let Some(taken) = outputs.find(|path| path.exists()).filter(|_| !folder.join(MARKER).exists()) {
+        bail!(
+            help = "choose another folder with --out",
+            "{} is not from an earlier comparison",
+            taken.display()
+        );
+    }
+    Ok(())
+}
+
+pub fn write(comparisons: &[Comparison], minimum: MinimumEffect, folder: &Path) -> Result<()> {
+    atomic::write(&folder.join(MARKER), b"")?;
+    let all = [changes(comparisons, false), changes(comparisons, true), not_compared(comparisons)];
+    all.into_iter().zip(TABLES).try_for_each(|(table, name)| table.write(folder, name))?;
+    let figures: Vec<Vec<Figure>> =
+        comparisons.iter().zip(2..).map(|(each, place)| figures(each, place, minimum)).collect();
+    gallery::write(&figures.concat(), &folder.join("charts"))?;
+
+    let runs =
+        [comparisons[0].runs[0]].into_iter().chain(comparisons.iter().map(|comparison| comparison.runs[1]));
+    let page = Page {
+        title: "Comparison",
+        rule: listing::rule(minimum),
+        downloads: TABLES,
+        sections: comparisons
+            .iter()
+            .zip(&figures)
+            .map(|(comparison, figures)| section(comparison, figures))
+            .collect(),
+        runs: runs.map(|run| (run.label.as_str(), run.outcome.provenance.as_slice())).collect(),
+    };
+    html::write(&folder.join(PAGE), include_str!("compare.html"), &page)
+}
+
+/// The columns that say which points a row is about. Parameters are the baseline's where it has the point.
+fn identify(points: &[(&Comparison, [Option<&Row>; 2])], comparisons: &[Comparison]) -> Table {
+    let mut table = Table::default();
+    table.texts("baseline_run", points.iter().map(|(comparison, _)| Some(&comparison.runs[0].label)));
+    table.texts("run", points.iter().map(|(comparison, _)| Some(&comparison.runs[1].label)));
+    table.integers("baseline_point", points.iter().map(|(_, rows)| Some(rows[0]?.point)));
+    table.integers("point", points.iter().map(|(_, rows)| Some(rows[1]?.point)));
+    let mut seen = BTreeSet::new();
+    let names =
+        comparisons.iter().flat_map(|comparison| comparison.runs).flat_map(|run| &run.outcome.parameters);
+    for name in names.filter(|name| seen.insert(*name)) {
+        table.values(
+            name,
+            &points.iter().map(|(_, rows)| rows[0].or(rows[1])?.parameters.get(name)).collect::<Vec<_>>(),
+        );
+    }
+    table
+}
+
+fn changes(comparisons: &[Comparison], of_passes: bool) -> Table {
+    let both = comparisons
+        .iter()
+        .flat_map(|comparison| comparison.changes.iter().map(move |change| (comparison, change)));
+    let both: Vec<_> = both.filter(|(_, change)| change.pass.is_some() == of_passes).collect();
+    let points: Vec<_> =
+        both.iter().map(|&(comparison, change)| (comparison, change.rows.map(Some))).collect();
+    let changes = || both.iter().map(|(_, change)| change);
+    let mut table = identify(&points, comparisons);
+    if of_passes {
+        table.texts("pass", changes().map(|change| Some(&change.pass?.pass)));
+        table.texts("stage", changes().map(|change| Some(tables::stage_name(change.pass?.stage))));
+    }
+    table.texts("measure", changes().map(|change| Some(change.measure)));
+    table.numbers("baseline_value", changes().map(|change| Some(change.readings[0].estimate.value)));
+    table.numbers("value", changes().map(|change| Some(change.readings[1].estimate.value)));
+    table.numbers("ratio", changes().map(|change| Some(change.judgement.ratio?.value)));
+    table.numbers("ratio_low", changes().map(|change| Some(change.judgement.ratio?.interval?.0)));
+    table.numbers("ratio_high", changes().map(|change| Some(change.judgement.ratio?.interval?.1)));
+    table.texts("verdict", changes().map(|change| Some(change.word())));
+    if !of_passes {
+        table.flags("noise_limited", changes().map(|change| Some(change.is_noise_limited())));
+        table.flags("regression", changes().map(|change| Some(change.is_regression())));
+    }
+    table
+}
+
+fn not_compared(comparisons: &[Comparison]) -> Table {
+    let both = comparisons
+        .iter()
+        .flat_map(|each| listing::leftovers(each).into_iter().map(move |leftover| (each, leftover)));
+    let (points, reasons): (Vec<_>, Vec<_>) =
+        both.map(|(each, leftover)| ((each, leftover.rows), leftover.reason)).unzip();
+    let mut table = identify(&points, comparisons);
+    table.texts("reason", reasons.iter().map(Some));
+    table
+}
+
+/// Each point's ratio against its baseline value, for each measure. `place` is the run's on the command line.
+fn figures(comparison: &Comparison, place: usize, minimum: MinimumEffect) -> Vec<Figure> {
+    let figure = |changes: Vec<&Change>| {
+        let Change { measure, quantity, .. } = *changes[0];
+        let mark = |change: &&Change| {
+            Some(Mark {
+                point: change.rows[0].point,
+                series: VERDICTS.iter().position(|verdict| *verdict == change.judgement.verdict)?,
+                x: columns::in_unit(Estimate::exact(change.readings[0].estimate.value), measure),
+                y: change.judgement.ratio?,
+                noise_limited: change.is_noise_limited(),
+            })
+        };
+        let marks: Vec<Mark> = changes.iter().filter_map(mark).collect();
+        let least = 1.0 + if quantity == Quantity::Error { minimum.error_share } else { minimum.share };
+        let each = if changes[0].pass.is_some() { "pass of each point" } else { "point" };
+        let mut notes = vec![format!("{}. One mark for each {each}.", listing::heading(comparison))];
+        notes.extend([listing::rule(minimum), "Lines: no change, and the smallest that counts.".to_owned()]);
+        if marks.len() < changes.len() {
+            notes.push(format!(
+                "{} with a value of zero left out.",
+                text::counted(changes.len() - marks.len(), "mark")
+            ));
+        }
+        if marks.iter().any(|mark| mark.noise_limited) {
+            notes.push("Hollow: noise-limited.".to_owned());
+        }
+        (!marks.is_empty()).then(|| Figure {
+            name: format!("run{place}-{measure}"),
+            title: format!("{}, against the baseline", columns::title(measure)),
+            notes,
+            x_label: format!("Baseline: {}", columns::label(measure)),
+            y_label: "New / baseline".to_owned(),
+            shape: Shape::Ratios { guides: vec![1.0 / least, 1.0, least] },
+            legend: VERDICTS.map(|verdict| quantity.word(verdict).to_owned()).to_vec(),
+            panels: vec![Panel { marks, ..Panel::default() }],
+        })
+    };
+    comparison.by_measure().into_iter().filter_map(figure).collect()
+}
+
+#[derive(Serialize)]
+struct Page<'a> {
+    title: &'a str,
+    rule: String,
+    downloads: [&'a str; 3],
+    sections: Vec<Section<'a>>,
+    runs: Vec<(&'a str, &'a [(String, String)])>,
+}
+
+#[derive(Serialize)]
+struct Section<'a> {
+    heading: String,
+    notes: Vec<String>,
+    tables: Vec<HtmlTable>,
+    charts: Vec<ChartLink<'a>>,
+}
+
+fn section<'a>(comparison: &Comparison, figures: &'a [Figure]) -> Section<'a> {
+    Section {
+        heading: listing::heading(comparison),
+        notes: listing::notes(comparison),
+        tables: listing::page_tables(comparison),
+        charts: html::chart_links(figures),
+    }
+}

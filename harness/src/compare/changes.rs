@@ -20,6 +20,8 @@ const MEASURES: [(&str, Quantity); 8] = [
 ];
 /// The measure of a single pass, by its column in the `passes` table.
 pub const PASS_MEASURE: &str = "median_ms";
+/// A CPU's speed depends on whatever else runs. With one repeat, its times are taken to drift by this share.
+pub const CPU_DRIFT: f64 = 0.25;
 
 pub struct Change<'a> {
     pub rows: [&'a Row; 2],
@@ -97,7 +99,7 @@ pub fn compare<'a>(runs: &'a [Run], rules: &Rules, minimum: MinimumEffect) -> Ve
         if !keys.contains(&"method") {
             keys.insert(0, "method");
         }
-        Comparison { runs, changes: unjudged(&pairing.pairs), pairing, keys }
+        Comparison { runs, changes: unjudged(runs, &pairing.pairs), pairing, keys }
     };
     let mut comparisons: Vec<Comparison> = runs[1..].iter().map(against_baseline).collect();
     let all = comparisons.iter_mut().flat_map(|comparison| &mut comparison.changes);
@@ -109,10 +111,10 @@ pub fn compare<'a>(runs: &'a [Run], rules: &Rules, minimum: MinimumEffect) -> Ve
     comparisons
 }
 
-fn unjudged<'a>(pairs: &[[&'a Row; 2]]) -> Vec<Change<'a>> {
+fn unjudged<'a>(runs: [&Run; 2], pairs: &[[&'a Row; 2]]) -> Vec<Change<'a>> {
     let finished = || pairs.iter().copied().filter(|rows| rows.iter().all(|row| row.status == Status::Ok));
     let change = |rows: [&'a Row; 2], measure, pass, quantity, estimates: [Estimate; 2]| {
-        let readings = [0, 1].map(|side| reading(rows[side], measure, estimates[side]));
+        let readings = [0, 1].map(|side| reading(runs[side], rows[side], measure, estimates[side]));
         let judgement = Judgement { ratio: None, verdict: Verdict::Unclear };
         Change { rows, measure, pass, quantity, readings, judgement }
     };
@@ -135,12 +137,14 @@ fn unjudged<'a>(pairs: &[[&'a Row; 2]]) -> Vec<Change<'a>> {
     changes
 }
 
-fn reading(row: &Row, measure: &str, estimate: Estimate) -> Reading {
+fn reading(run: &Run, row: &Row, measure: &str, estimate: Estimate) -> Reading {
     let result = |column| row.results.get(column).and_then(columns::number);
+    let repeats = result("repeats").map_or(1, |repeats| repeats as usize);
+    let least_drift = if run.is_cpu && repeats == 1 { CPU_DRIFT } else { 0.0 };
     Reading {
         estimate,
-        repeats: result("repeats").map_or(1, |repeats| repeats as usize),
-        drift: result("drift").unwrap_or(0.0),
+        repeats,
+        drift: result("drift").unwrap_or(0.0).max(least_drift),
         limiting_noise: result("reference_noise").filter(|_| columns::is_marked(row, measure)),
     }
 }

@@ -1,6 +1,6 @@
 //! A comparison in words and cells, for the terminal and for the page.
 
-use super::changes::{Change, Comparison, PASS_MEASURE};
+use super::changes::{CPU_DRIFT, Change, Comparison, PASS_MEASURE};
 use super::verdict::{MinimumEffect, VERDICTS, Verdict};
 use crate::outcome::{Row, Status};
 use crate::report::html::{Cell, HtmlTable};
@@ -71,7 +71,10 @@ pub fn notes(comparison: &Comparison) -> Vec<String> {
         .runs
         .into_iter()
         .flat_map(|run| run.outcome.notes.iter().map(|note| format!("{}: {note}", run.label)));
-    comparison.pairing.notes.iter().cloned().chain(differences).chain(own).collect()
+    let cpu = comparison.runs.iter().any(|run| run.is_cpu).then(|| {
+        format!("On a CPU with one repeat, a change in time under {}% stays unclear.", 100.0 * CPU_DRIFT)
+    });
+    comparison.pairing.notes.iter().cloned().chain(differences).chain(own).chain(cpu).collect()
 }
 
 /// For each measure: its name, how many points got each verdict, and the geometric mean of their ratios.

@@ -75,8 +75,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 fn load(folder: &Path) -> Result<Run> {
-    let inputs = Manifest::read(folder)?.inputs;
-    Ok(Run { label: folder.display().to_string(), outcome: store::load(folder)?, inputs })
+    let Manifest { inputs, device_is_cpu: is_cpu, .. } = Manifest::read(folder)?;
+    Ok(Run { label: folder.display().to_string(), outcome: store::load(folder)?, is_cpu, inputs })
 }
 
 /// Writes the folder, if there is one, and returns what to print and the exit status.

@@ -14,6 +14,7 @@ pub struct Run {
     /// The folder, as the user named it.
     pub label: String,
     pub outcome: Outcome,
+    pub is_cpu: bool,
     /// The content hash behind each parameter that names an input, by the parameter and its value.
     pub inputs: BTreeMap<String, BTreeMap<String, String>>,
 }

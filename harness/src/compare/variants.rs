@@ -36,6 +36,8 @@ fn describe_each<T>(outcome: &Outcome, describe: impl Fn(&Comparison) -> T) -> V
             parameters: outcome.parameters.iter().filter(|name| *name != KEY).cloned().collect(),
             rows: rows.into_iter().cloned().collect(),
         },
+        // Folders take turns within one run, so no drift between runs comes into it.
+        is_cpu: false,
         inputs: Default::default(),
     };
     let methods = settings::by_method(&outcome.rows.iter().collect::<Vec<_>>());

@@ -5,6 +5,7 @@ use tempfile::TempDir;
 
 use super::{arguments, runs};
 use crate::compare::conclude;
+use crate::compare::pairing::Run;
 use crate::outcome::{Outcome, Status};
 use crate::report::made_up::{run, values};
 
@@ -40,6 +41,17 @@ fn only_regressions_fail_and_only_when_asked() {
         assert!(text.contains(words) && status == expected, "{words}: {text}");
     }
     assert_eq!(compared(slower(), &[]).unwrap().1, ExitCode::SUCCESS);
+}
+
+#[test]
+fn a_cpu_needs_repeats_to_show_a_small_change() {
+    for (repeats, words) in [(1, "0 regressions"), (5, "1 regression.")] {
+        let timed = |time_ms| {
+            edited(&format!("gi_ms={time_ms} gi_ms_low={time_ms} gi_ms_high={time_ms} repeats={repeats}"))
+        };
+        let runs = runs(timed(1.0), timed(1.1)).map(|run| Run { is_cpu: true, ..run });
+        assert!(conclude(&runs, &arguments(&[]).unwrap()).unwrap().0.contains(words));
+    }
 }
 
 #[test]

@@ -21,6 +21,7 @@ fn runs(old: Outcome, new: Outcome) -> [Run; 2] {
     [("old", old), ("new", new)].map(|(label, outcome)| Run {
         label: label.to_owned(),
         outcome,
+        is_cpu: false,
         inputs: Default::default(),
     })
 }

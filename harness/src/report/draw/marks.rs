@@ -98,8 +98,14 @@ fn number_front(pen: &Pen<impl DrawingBackend>, plot: &Plot, panel: &Panel) -> R
     let (across, up) = (plot.get_x_range(), plot.get_y_range());
     let [(left, bottom), (right, top)] =
         [(across.start, up.start), (across.end, up.end)].map(|end| plot.translate(&end));
-    let mut taken: Vec<(Place, Place)> =
-        panel.marks.iter().map(|mark| (place(plot, mark), (MARKER_RADIUS, MARKER_RADIUS))).collect();
+    let footprint = |mark: &Mark| {
+        let (left, bottom) = plot.translate(&(mark.x.ends().0, mark.y.ends().0));
+        let (right, top) = plot.translate(&(mark.x.ends().1, mark.y.ends().1));
+        let reach = (MARKER_RADIUS.max((right - left) / 2), MARKER_RADIUS.max((bottom - top) / 2));
+        ((left.midpoint(right), top.midpoint(bottom)), reach)
+    };
+    // Middles and half sizes: of each mark with its whiskers, and of the numbers so far.
+    let mut taken: Vec<(Place, Place)> = panel.marks.iter().map(footprint).collect();
     for mark in &panel.front {
         let label = mark.point.to_string();
         let half = (width_of(&label, NOTE_SIZE) / 2 + 3, NOTE_SIZE / 2);

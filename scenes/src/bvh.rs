@@ -21,13 +21,21 @@ pub struct Bvh {
 
 impl Bvh {
     pub fn build(scene: &Scene) -> Self {
+        // No ray can hit a triangle without area, and heaps of them in one place make the tree very deep.
         let corners = scene.triangles.iter().map(|triangle| scene.corners(triangle).map(Vec3A::from));
-        let triangles: Vec<Triangle> = corners.map(|[v0, v1, v2]| Triangle { v0, v1, v2 }).collect();
+        let (indices, triangles): (Vec<u32>, Vec<Triangle>) = (0..)
+            .zip(corners)
+            .filter(|(_, [a, b, c])| (b - a).cross(c - a) != Vec3A::ZERO)
+            .map(|(index, [v0, v1, v2])| (index, Triangle { v0, v1, v2 }))
+            .unzip();
+        if triangles.is_empty() {
+            return Self { nodes: vec![[0; 20]], triangles: Vec::new(), depth: 1 };
+        }
         let bvh = build_cwbvh_from_tris(&triangles, BvhBuildParams::medium_build(), &mut Duration::default());
         Self {
             depth: depth(&bvh.nodes, 0),
             nodes: bytemuck::cast_slice(&bvh.nodes).to_vec(),
-            triangles: bvh.primitive_indices,
+            triangles: bvh.primitive_indices.iter().map(|&kept| indices[kept as usize]).collect(),
         }
     }
 }

@@ -50,6 +50,7 @@ pub struct Adapter {
     pub timestamp_bits: u32,
     pub timestamp_period_ns: f64,
     pub max_buffer_bytes: u64,
+    pub max_group_size: u32,
     /// The least and the greatest.
     pub subgroup_sizes: (u32, u32),
 }
@@ -197,6 +198,10 @@ impl Adapter {
                 .max_memory_allocation_size
                 .min(properties13.max_buffer_size)
                 .min(1 << 32),
+            max_group_size: properties
+                .limits
+                .max_compute_work_group_invocations
+                .min(properties.limits.max_compute_work_group_size[0]),
             subgroup_sizes: (properties13.min_subgroup_size, properties13.max_subgroup_size),
         })
     }

@@ -71,6 +71,11 @@ impl Gpu {
         self.0.device.adapter.subgroup_sizes.0
     }
 
+    /// The most invocations that a group can have, as a power of two.
+    pub fn max_group_size(&self) -> u32 {
+        1 << self.0.device.adapter.max_group_size.ilog2()
+    }
+
     pub fn has(&self, feature: Feature) -> bool {
         self.0.device.adapter.features.contains(&feature)
     }

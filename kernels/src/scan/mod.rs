@@ -45,7 +45,7 @@ mod tests {
         for length in [0, 1, 32, 33, 1024, 40_000] {
             let counts: Vec<u32> = (0..length).map(|index| index * 7 % 11).collect();
             let buffer = gpu.upload("counts", &counts).unwrap();
-            assert_eq!(scan(&gpu, "scan", &buffer).unwrap(), counts.iter().sum());
+            assert_eq!(scan(&gpu, "scan", &buffer).unwrap(), counts.iter().sum::<u32>());
             let expected = counts.iter().scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count)));
             assert!(gpu.read(&buffer).unwrap().into_iter().eq(expected), "{length}");
         }

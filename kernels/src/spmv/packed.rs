@@ -10,14 +10,16 @@ use crate::scan::scan;
 /// An entry is a 24-bit column below an 8-bit count.
 pub const MAX_COLUMNS: u32 = 1 << 24;
 
-fn tune(name: &str, default: u32) -> u32 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
+/// The lanes that share a row.
+const LANES: u32 = 8;
+
+/// Neighbouring rows gather much the same columns. A large group keeps them on one core, and so in one cache.
+const GROUP_SIZE: u32 = 1024;
 
 pub fn slab(gpu: &Gpu, samples: &Samples) -> Result<Slab> {
-    let lanes = tune("LANES", 8).min(gpu.min_subgroup_size());
-    let group_size = tune("GROUP", 128);
-    let rows_per_group = tune("ROUNDS", 1) * group_size / lanes;
+    let lanes = LANES.min(gpu.min_subgroup_size());
+    let group_size = GROUP_SIZE.min(gpu.max_group_size());
+    let rows_per_group = group_size / lanes;
 
     let sort = Pass::new("sort_rows", "spmv/packed_sort.glsl")
         .define("KEYS", samples.per_row.next_power_of_two().max(2));
@@ -35,7 +37,6 @@ pub fn slab(gpu: &Gpu, samples: &Samples) -> Result<Slab> {
     Ok(Slab {
         product: Pass::new("product", "spmv/packed_product.glsl")
             .define("LANES", lanes)
-            .define("GROUP_ROWS", rows_per_group)
             .value("first_row", samples.first_row)
             .value("row_count", samples.rows)
             .value("sample_weight", 1.0 / samples.per_row as f32)

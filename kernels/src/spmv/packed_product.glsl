@@ -9,15 +9,13 @@ vec3 term(uint entry) {
 void run(uint group, uint) {
     // Only this numbering puts neighbouring lanes in one subgroup on every device.
     uint lane = gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID;
-    for (uint round = 0; round < GROUP_ROWS; round += GROUP_SIZE / LANES) {
-        uint row = group * GROUP_ROWS + round + lane / LANES;
-        uint end = starts.at[min(row + 1, row_count)];
-        vec3 sum = vec3(0.0);
-        for (uint i = starts.at[min(row, row_count)] + lane % LANES; i < end; i += LANES) {
-            uvec4 quad = quads.at[i];
-            sum += term(quad.x) + term(quad.y) + term(quad.z) + term(quad.w);
-        }
-        [[unroll]] for (uint gap = LANES / 2; gap > 0; gap /= 2) sum += subgroupShuffleXor(sum, gap);
-        if (lane % LANES == 0 && row < row_count) y.at[first_row + row] = vec4(sum * sample_weight, 0.0);
+    uint row = (group * GROUP_SIZE + lane) / LANES;
+    uint end = starts.at[min(row + 1, row_count)];
+    vec3 sum = vec3(0.0);
+    for (uint i = starts.at[min(row, row_count)] + lane % LANES; i < end; i += LANES) {
+        uvec4 quad = quads.at[i];
+        sum += term(quad.x) + term(quad.y) + term(quad.z) + term(quad.w);
     }
+    [[unroll]] for (uint gap = LANES / 2; gap > 0; gap /= 2) sum += subgroupShuffleXor(sum, gap);
+    if (lane % LANES == 0 && row < row_count) y.at[first_row + row] = vec4(sum * sample_weight, 0.0);
 }

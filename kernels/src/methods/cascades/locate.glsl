@@ -6,6 +6,9 @@
 // Probes at ray hits get few rays, so they are this many levels coarser.
 const uint CACHE_LEVELS = 2;
 
+// Rays hit the surfaces beside the camera no more densely than those at the median depth, which have this level.
+const uint FINEST_CACHED_LEVEL = 2;
+
 // A point's level of detail, and the weight with which the next level is blended in.
 uint level_at(vec3 position, out float next_weight) {
     float bands = clamp(log2(max(max_of(abs(position - lens.position)) / base_radius, 1e-9)) + lod_bias, -0.9, 60.0);
@@ -20,7 +23,7 @@ uint kind_at(uint level, vec3 normal) {
 
 uint cache_kind_at(vec3 position, vec3 normal) {
     float unused;
-    return kind_at(level_at(position, unused) + CACHE_LEVELS, normal) | CACHE_KIND;
+    return kind_at(max(level_at(position, unused), FINEST_CACHED_LEVEL) + CACHE_LEVELS, normal) | CACHE_KIND;
 }
 
 // In cascade 0.

@@ -33,7 +33,7 @@ parameters! {
         /// The share of a direction bin's sums that a frame passes on to the next.
         history: f64 = 0.97, 0.0..=1.0;
         /// The same for the probes that cache light at ray hits. Each further bounce has to wait for them.
-        cache_history: f64 = 0.8, 0.0..=1.0;
+        cache_history: f64 = 0.5, 0.0..=1.0;
         /// Bounces of `gi`. More than one takes a second ray for each pixel.
         bounces: Bounces = Bounces::Infinite;
         /// Whether surfaces that face different ways keep separate probes.

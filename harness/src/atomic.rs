@@ -17,10 +17,11 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&Path) -> miette::Result<()>) -
             .prefix(PARTIAL_PREFIX)
             .suffix(&format!(".{}", path.extension().unwrap_or_default().display()))
             .make_in(folder, |partial| fs::File::create_new(partial))
-            .into_diagnostic()?;
-        fill(partial.path())?;
-        partial.as_file().sync_all().into_diagnostic()?;
-        partial.persist(path).map(drop).into_diagnostic()
+            .into_diagnostic()?
+            .into_temp_path();
+        fill(&partial)?;
+        fs::File::options().write(true).open(&partial).and_then(|file| file.sync_all()).into_diagnostic()?;
+        partial.persist(path).into_diagnostic()
     };
     write().wrap_err_with(|| format!("cannot write {}", path.display()))
 }

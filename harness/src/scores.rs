@@ -28,12 +28,12 @@ pub fn check_comparable(
 pub fn named_scores(scores: &Scores) -> [(&'static str, Option<f64>); 7] {
     let Scores { exposure, rmse, rel_mse, smape, psnr, ssim, flip } = *scores;
     [
-        ("rmse", rmse.into()),
-        ("rel_mse", rel_mse.into()),
-        ("smape", smape.into()),
-        ("psnr", psnr.into()),
-        ("ssim", ssim.into()),
-        ("flip", flip.into()),
-        ("exposure", exposure.into()),
+        ("rmse", Some(rmse)),
+        ("rel_mse", rel_mse),
+        ("smape", smape),
+        ("psnr", psnr),
+        ("ssim", ssim),
+        ("flip", flip),
+        ("exposure", exposure),
     ]
 }

@@ -103,14 +103,27 @@ pub fn read(path: &Path) -> miette::Result<Node> {
 pub fn parse(name: &str, text: &str) -> Result<Node, Error> {
     let source = Arc::new(NamedSource::new(name, text.to_owned()));
     let table = DeTable::parse(text).map_err(|fault| {
-        let error = Place { text: source.clone(), span: fault.span().unwrap_or(0..0) }.error(fault.message());
-        if fault.message().contains("escape") || fault.message().contains("unicode") {
-            error.with_help("write a path with / or between single quotes, where \\ is an ordinary character")
-        } else {
-            error
-        }
+        let span = fault.span().unwrap_or(0..0);
+        let help = likely_cause(fault.message(), text, span.start);
+        Error { help, ..Place { text: source.clone(), span }.error(fault.message()) }
     })?;
     convert(&source, Spanned::new(0..0, DeValue::Table(table.into_inner())))
+}
+
+/// The two causes that a syntax error's own message hides: Windows paths, and text pasted from a document.
+fn likely_cause(message: &str, text: &str, offset: usize) -> Option<String> {
+    if message.contains("escape") || message.contains("unicode") {
+        return Some(
+            "write a path with / or between single quotes, where \\ is an ordinary character".to_owned(),
+        );
+    }
+    let line_start = text.get(..offset)?.rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[line_start..].trim_start_matches('\u{feff}').lines().next()?;
+    let odd = line.chars().find(|character| !character.is_ascii())?;
+    Some(format!(
+        "this line holds `{odd}` (U+{:04X}), which TOML allows only between plain quotes",
+        odd as u32
+    ))
 }
 
 fn convert(text: &Arc<NamedSource<String>>, value: Spanned<DeValue>) -> Result<Node, Error> {
@@ -256,6 +269,7 @@ mod tests {
     fn faults_name_their_cause() {
         assert_eq!(parse("a", "\nx = nan").unwrap_err().to_string(), "a:2: a number must be finite");
         assert!(parse("a", r#"x = "C:\Users\me""#).unwrap_err().help.unwrap().contains("single quotes"));
+        assert!(parse("a", "x\u{a0}= 1").unwrap_err().help.unwrap().contains("U+00A0"));
         let error = parse("a", "x = [1, 2]").unwrap().require("x").unwrap().numbers::<3>().unwrap_err();
         assert_eq!(error.to_string(), "a:1: expected a list of 3 numbers, found a list of 2");
     }

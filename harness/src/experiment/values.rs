@@ -161,7 +161,7 @@ fn range(node: &Node, parameter: &Parameter) -> Result<Vec<Value>, Error> {
             )
         }
     };
-    if !(steps.is_finite() && steps >= 0.0) || !nth(1.0).is_finite() {
+    if !(steps.is_finite() && steps >= 0.0 && nth(1.0).is_finite()) {
         return Err(node.place.error(format!("this range never gets from {from} to {to}")));
     }
     let count = (steps + 1e-9).floor() + 1.0;

@@ -12,7 +12,6 @@ use crate::outcome::Status;
 use crate::plan::{Point, repeat_seed};
 use crate::schedule::Ticket;
 use crate::store::{self, Trial};
-use crate::timing::change;
 use crate::worker::protocol::{Job, Step};
 
 pub struct Lane {
@@ -64,7 +63,7 @@ impl Lane {
             self.worker = WorkerProcess::start(round.runner.program, self.device, &limits, round.progress)?;
         }
         let Some(worker) = &mut self.worker else { return Ok(None) };
-        let answer = worker.run(&job(round.runner, point, repeat), &limits, round.progress)?;
+        let answer = worker.run(&job(round, point, repeat), &limits, round.progress)?;
         // After a failure the device may be lost, or its memory overwritten by a stray kernel.
         if answer.as_ref().is_none_or(|answer| answer.trial.status == Status::Failed) {
             self.worker = None;
@@ -77,13 +76,14 @@ fn reference_stem(runner: &Runner, point: &Point) -> String {
     format!("reference-{}", runner.manifest.reference_key(point))
 }
 
-fn job(runner: &Runner, point: &Point, repeat: u32) -> Job {
+fn job(round: &Round, point: &Point, repeat: u32) -> Job {
+    let runner = round.runner;
     let mut values = point.values.clone();
     if let Some(Value::Integer(seed)) = values.get_mut("seed") {
         *seed = repeat_seed(*seed as u32, repeat).into();
     }
     let images = Measuring::read(&point.sweep.measuring).images;
-    let wants_image = repeat == 0 && images != Images::None;
+    let wants_image = repeat == 0 && images != Images::None && round.usual_ms.is_none();
     let reference_path =
         runner.store.image_path(&format!("{}.{}", reference_stem(runner, point), images.name()));
     Job {
@@ -113,19 +113,9 @@ fn receive(round: &Round, point: &Point, ticket: Ticket, answer: Answer) -> miet
     trial.reference_image = picture.is_some().then(|| format!("{stem}.png"));
 
     if let Some(usual_ms) = &round.usual_ms {
-        let Some(first) = store::read_trial(&runner.store.folder, &key) else { return Ok(None) };
-        let drift = |trial: &Trial| {
-            let conditions = trial.conditions.zip(usual_ms.get(&trial.card));
-            conditions.map_or(f64::INFINITY, |(timing, &usual_ms)| {
-                timing.drift.max(change(timing.canary_ms, usual_ms))
-            })
-        };
-        let discarded: u32 =
-            [&first, &trial].iter().filter_map(|trial| trial.conditions).map(|c| c.remeasured).sum();
-        let (mut kept, picture) =
-            if drift(&trial) < drift(&first) { (trial, picture) } else { (first, None) };
-        kept.conditions.iter_mut().for_each(|conditions| conditions.remeasured = discarded + 1);
-        return Ok(Some(Parcel { key, trial: kept, picture, with_exr }));
+        let first = store::read_trial(&runner.store.folder, &key);
+        let steadier = first.map(|first| first.with_steadier_timing(trial, usual_ms));
+        return Ok(steadier.map(|trial| Parcel { key, trial, picture: None, with_exr }));
     }
     lock(&round.canaries).extend(trial.canary().map(|canary| (ticket, canary)));
     lock(&round.spoilt).extend((trial.status != Status::Ok).then_some(ticket.point));

@@ -87,7 +87,9 @@ impl Store {
             ),
             Err(TryLockError::Error(error)) => miette::bail!("cannot lock {}: {error}", lock_path.display()),
         }
-        [TRIALS, IMAGES].into_iter().for_each(|name| atomic::remove_partial_files(&folder.join(name)));
+        ["", TRIALS, IMAGES, "charts"]
+            .into_iter()
+            .for_each(|name| atomic::remove_partial_files(&folder.join(name)));
         Ok(Self { folder: folder.to_owned(), _lock: lock })
     }
 

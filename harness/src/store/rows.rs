@@ -11,7 +11,6 @@ use crate::experiment::keys::Measuring;
 use crate::outcome::{Outcome, PassRow, Row, Status};
 use crate::plan::{Plan, Point};
 use crate::statistics::{self, Estimate};
-use crate::timing::change;
 
 /// Reads a run's folder. It takes no GPU and none of the run's inputs.
 pub fn load(folder: &Path) -> miette::Result<Outcome> {
@@ -142,8 +141,7 @@ fn results(trials: &[Trial], usual_ms: &BTreeMap<String, f64>) -> Values {
     let timed: Vec<_> = trials.iter().filter_map(|trial| Some((&trial.card, trial.conditions?))).collect();
     // The least satisfying reason speaks for all repeats.
     if let Some(stop) = timed.iter().map(|(_, conditions)| conditions.stop).max() {
-        let drifts =
-            timed.iter().map(|(card, timing)| timing.drift.max(change(timing.canary_ms, usual_ms[*card])));
+        let drifts = trials.iter().filter_map(|trial| trial.drift(usual_ms));
         let remeasured = timed.iter().map(|(_, conditions)| i64::from(conditions.remeasured)).sum();
         results.insert("timing_stop".to_owned(), Value::Text(stop.name().to_owned()));
         results.insert("drift".to_owned(), Value::Number(drifts.fold(0.0, f64::max)));

@@ -6,7 +6,7 @@ use gibench_kernels::parameter::Values;
 use serde::{Deserialize, Serialize};
 
 use crate::outcome::{Stage, Status};
-use crate::timing::Stop;
+use crate::timing::{Stop, change};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
@@ -73,6 +73,27 @@ impl Trial {
     pub fn canary(&self) -> Option<(String, f64)> {
         Some((self.card.clone(), self.conditions?.canary_ms))
     }
+
+    /// How far the card's speed moved while sampling, or stood from its usual, whichever is more.
+    pub fn drift(&self, usual_ms: &BTreeMap<String, f64>) -> Option<f64> {
+        let conditions = self.conditions?;
+        Some(conditions.drift.max(change(conditions.canary_ms, *usual_ms.get(&self.card)?)))
+    }
+
+    /// Takes the frame times of a second run if they drifted less. The build's times stay, since other
+    /// points share them.
+    pub fn with_steadier_timing(mut self, mut second: Self, usual_ms: &BTreeMap<String, f64>) -> Self {
+        let discarded: u32 =
+            [self.conditions, second.conditions].iter().flatten().map(|it| it.remeasured).sum();
+        if second.drift(usual_ms).is_some_and(|drift| Some(drift) < self.drift(usual_ms)) {
+            second.times_ms.extend(self.times_ms.remove_entry("init_ms"));
+            self.passes.retain(|pass| pass.stage == Stage::Init);
+            self.passes.extend(second.passes.into_iter().filter(|pass| pass.stage != Stage::Init));
+            (self.card, self.conditions, self.times_ms) = (second.card, second.conditions, second.times_ms);
+        }
+        self.conditions = self.conditions.map(|kept| Conditions { remeasured: discarded + 1, ..kept });
+        self
+    }
 }
 
 /// The median canary time of each card.
@@ -82,4 +103,35 @@ pub fn usual_canaries_ms(canaries: impl Iterator<Item = (String, f64)>) -> BTree
         by_card.entry(card).or_default().push(canary_ms);
     }
     by_card.into_iter().map(|(card, times_ms)| (card, crate::statistics::median(&times_ms))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A trial in which everything, the canary too, took `ms`.
+    fn timed(ms: f64) -> Trial {
+        let pass = |stage| PassSamples { name: "pass".to_owned(), stage, bytes: None, samples_ms: vec![ms] };
+        Trial {
+            times_ms: ["init_ms", "gi_ms"].map(|name| (name.to_owned(), vec![ms])).into(),
+            passes: vec![pass(Stage::Init), pass(Stage::Gi)],
+            conditions: Some(Conditions { stop: Stop::Budget, canary_ms: ms, drift: 0.0, remeasured: 0 }),
+            ..Trial::new(Status::Ok, None)
+        }
+    }
+
+    #[test]
+    fn the_timing_nearer_the_usual_speed_is_kept_and_not_the_faster() {
+        let usual_ms = usual_canaries_ms([1.0, 1.0, 1.5].into_iter().filter_map(|ms| timed(ms).canary()));
+        let kept = |first_ms, second| {
+            let trial = timed(first_ms).with_steadier_timing(second, &usual_ms);
+            assert_eq!(trial.conditions.unwrap().remeasured, 1);
+            let times_ms = [trial.times_ms["init_ms"][0], trial.times_ms["gi_ms"][0]];
+            assert_eq!(Vec::from_iter(trial.passes.iter().map(|pass| pass.samples_ms[0])), times_ms);
+            times_ms
+        };
+        assert_eq!(kept(1.5, timed(1.01)), [1.5, 1.01]);
+        assert_eq!(kept(1.1, timed(0.7)), [1.1, 1.1]);
+        assert_eq!(kept(1.5, Trial::failed("crash")), [1.5, 1.5]);
+    }
 }

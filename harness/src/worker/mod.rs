@@ -47,7 +47,9 @@ fn receive_jobs() -> Receiver<Job> {
     let (sender, jobs) = mpsc::channel();
     std::thread::spawn(move || {
         let lines = std::io::stdin().lock().lines().map_while(Result::ok);
-        lines.map_while(|line| serde_json::from_str(&line).ok()).try_for_each(|job| sender.send(job)).ok();
+        for job in lines.map_while(|line| serde_json::from_str(&line).ok()) {
+            sender.send(job).ok();
+        }
         std::process::exit(0);
     });
     jobs

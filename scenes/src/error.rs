@@ -20,6 +20,9 @@ pub enum Error {
     #[error("unknown scene `{name}`; {suggestion}, or a .toml, .gltf or .glb file")]
     UnknownScene { name: String, suggestion: String },
 
+    #[error("matrix `{spec}`: {problem}")]
+    MatrixSpec { spec: String, problem: String },
+
     /// A built-in scene's model has not been downloaded.
     #[error(
         "scene `{scene}` needs {model}, which is not included. Get it from {source_url}, with the files \

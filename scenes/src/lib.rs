@@ -7,6 +7,7 @@ mod error;
 mod files;
 pub mod limits;
 mod load;
+pub mod matrix;
 mod mesh;
 mod model;
 mod picture;

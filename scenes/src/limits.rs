@@ -14,6 +14,10 @@ pub const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 pub const MAX_LIGHTS: usize = 1024;
 /// In scene units from the origin. Squared areas, which are fourth powers of this, must fit a float.
 pub const MAX_COORDINATE: f32 = 1e8;
+/// Rows or columns of a sparse matrix. Each row takes memory even when it is empty.
+pub const MAX_MATRIX_SIDE: u32 = 1 << 28;
+/// With symmetric entries mirrored. Offsets then fit the signed 32 bits that other libraries use.
+pub const MAX_MATRIX_ENTRIES: u32 = i32::MAX as u32;
 
 /// Passes a position that is finite and within [`MAX_COORDINATE`].
 pub(crate) fn in_range(position: Vec3) -> Result<Vec3, String> {

@@ -10,6 +10,7 @@ mod load;
 pub mod matrix;
 mod mesh;
 mod model;
+mod motion;
 mod picture;
 mod picture_file;
 mod scene;
@@ -20,6 +21,9 @@ pub use built_in::{BUILT_IN, BuiltIn};
 pub use bvh::Bvh;
 pub use error::{Error, Result};
 pub use load::{Loaded, load};
+pub use motion::{Keys, LightMotion, Pose};
 pub use picture::Image;
 pub use picture_file::Encoding;
-pub use scene::{Bounds, Camera, Light, Material, Projection, Scene, Texture, Triangle, Vertex, Wrap};
+pub use scene::{
+    Bounds, Camera, Light, Material, Projection, Scene, Texture, Triangle, Vertex, VertexDetail, Wrap,
+};

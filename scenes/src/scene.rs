@@ -3,15 +3,21 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+use crate::{Keys, LightMotion, Pose};
+
 /// Every index is in range, every number is finite, and there is at least one triangle and one camera.
 /// Some triangles may have no area, as in most real models.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub vertices: Vec<Vertex>,
+    /// One for each vertex if any material has a normal or metallic-roughness texture, and else none.
+    pub details: Vec<VertexDetail>,
     pub triangles: Vec<Triangle>,
     pub materials: Vec<Material>,
     pub textures: Vec<Texture>,
+    /// As they are at frame 0.
     pub lights: Vec<Light>,
+    pub light_motion: LightMotion,
     /// The first is the default.
     pub cameras: Vec<Camera>,
     /// Uniform radiance from every direction.
@@ -41,6 +47,18 @@ impl Vertex {
     }
 }
 
+/// What normal maps and metallic-roughness textures need of a vertex.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct VertexDetail {
+    /// A unit vector and glTF's handedness, 1 or -1. All zero if the file has no tangents.
+    pub tangent: [f32; 4],
+    /// Into the normal texture, with any texture transform applied.
+    pub normal_uv: [f32; 2],
+    /// Into the metallic-roughness texture, likewise.
+    pub metallic_roughness_uv: [f32; 2],
+}
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub struct Triangle {
@@ -61,6 +79,16 @@ pub struct Material {
     pub alpha_cutoff: Option<f32>,
     /// Whether the back emits too. Both sides always reflect.
     pub double_sided: bool,
+    /// From 0 to 1.
+    pub metallic: f32,
+    /// From 0 to 1. GGX's alpha is its square.
+    pub roughness: f32,
+    /// Linear data: green multiplies `roughness`, and blue `metallic`.
+    pub metallic_roughness_texture: Option<u32>,
+    /// Linear data: a normal in tangent space, from 0..1 for -1..1.
+    pub normal_texture: Option<u32>,
+    /// Multiplies the x and y of that normal.
+    pub normal_scale: f32,
 }
 
 impl Material {
@@ -73,11 +101,16 @@ impl Material {
             emission_texture: None,
             alpha_cutoff: None,
             double_sided: false,
+            metallic: 0.0,
+            roughness: 1.0,
+            metallic_roughness_texture: None,
+            normal_texture: None,
+            normal_scale: 1.0,
         }
     }
 }
 
-/// sRGB colour and linear alpha, row by row, with v = 0 in the first row.
+/// sRGB colour and linear alpha, unless the material says otherwise. Row by row, with v = 0 in the first row.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
     pub width: u32,
@@ -125,6 +158,8 @@ pub struct Camera {
     /// A unit vector, perpendicular to `forward`.
     pub up: Vec3,
     pub projection: Projection,
+    /// No keys, for a still camera. See [`Camera::following`].
+    pub path: Keys<Pose>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -139,7 +174,7 @@ impl Camera {
         let forward = (target - position).normalize();
         let up = Vec3::Y.reject_from_normalized(forward).try_normalize().unwrap_or(Vec3::NEG_Z);
         let projection = Projection::Perspective { fov_y_degrees };
-        Self { name: name.to_owned(), position, forward, up, projection }
+        Self { name: name.to_owned(), position, forward, up, projection, path: Keys::default() }
     }
 }
 

@@ -10,7 +10,7 @@ use gltf::khr_lights_punctual::Kind;
 use super::Checked;
 use super::nodes::Placed;
 use crate::limits::in_range;
-use crate::{Camera, Light, Projection};
+use crate::{Camera, Keys, Light, Projection};
 
 impl Placed<'_> {
     fn position(&self) -> Checked<Vec3> {
@@ -71,7 +71,7 @@ pub fn cameras(document: &Document, placed: &[Placed]) -> Checked<Vec<Camera>> {
         let projection = projection(&document.as_json().cameras[camera.index()]).ok_or_else(|| {
             format!("{placed}: its camera needs a yfov between 0 and pi, or a ymag other than 0")
         })?;
-        Ok(Camera { name, position: placed.position()?, forward, up, projection })
+        Ok(Camera { name, position: placed.position()?, forward, up, projection, path: Keys::default() })
     };
     carriers.into_iter().map(camera).collect()
 }

@@ -42,6 +42,7 @@ fn convert(material: &gltf::Material, textures: &mut TextureList) -> Checked<Mat
         emission_texture,
         alpha_cutoff: (material.alpha_mode() == AlphaMode::Mask).then_some(cutoff),
         double_sided: material.double_sided(),
+        ..Material::diffuse(Vec3::ONE)
     })
 }
 

@@ -5,6 +5,7 @@ mod bvh;
 mod content_hash;
 mod error;
 mod files;
+mod keyed_table;
 pub mod limits;
 mod load;
 pub mod matrix;

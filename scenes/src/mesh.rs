@@ -1,12 +1,14 @@
 //! Triangles of one material in their own space, and how they enter a scene.
 
-use glam::{DAffine3, DMat3, Quat, Vec3};
+use glam::{DAffine3, DMat3, Quat, Vec3, Vec4};
 
-use crate::{Material, Scene, Triangle, Vertex};
+use crate::{Material, Scene, Triangle, Vertex, VertexDetail};
 
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub vertices: Vec<Vertex>,
+    /// One for each vertex, or none.
+    pub details: Vec<VertexDetail>,
     /// Counter-clockwise when seen from the front.
     pub faces: Vec<[u32; 3]>,
 }
@@ -24,8 +26,17 @@ impl Mesh {
             normal: (normal_matrix * vertex.normal.as_dvec3()).normalize_or_zero().as_vec3(),
             ..*vertex
         });
+        let details = self.details.iter().map(|detail| {
+            let tangent = Vec4::from(detail.tangent);
+            let handedness = if mirrored { -tangent.w } else { tangent.w };
+            let along = (transform.matrix3 * tangent.truncate().as_dvec3()).try_normalize();
+            VertexDetail {
+                tangent: along.map_or(Vec4::ZERO, |along| along.as_vec3().extend(handedness)).into(),
+                ..*detail
+            }
+        });
         let faces = self.faces.iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
-        Mesh { vertices: vertices.collect(), faces: faces.collect() }
+        Mesh { vertices: vertices.collect(), details: details.collect(), faces: faces.collect() }
     }
 
     pub fn at(&self, x: f32, y: f32, z: f32) -> Mesh {
@@ -49,6 +60,10 @@ pub fn area_vector([a, b, c]: &[Vec3; 3]) -> Vec3 {
 impl Scene {
     pub(crate) fn add(&mut self, mesh: Mesh, material: u32) {
         let first = self.vertices.len() as u32;
+        if !mesh.details.is_empty() {
+            self.details.resize(self.vertices.len(), VertexDetail::default());
+            self.details.extend(mesh.details);
+        }
         self.vertices.extend(mesh.vertices);
         let triangle = |face: [u32; 3]| Triangle { vertices: face.map(|index| first + index), material };
         self.triangles.extend(mesh.faces.into_iter().map(triangle));

@@ -69,7 +69,7 @@ impl Pose {
         if (blended.target - blended.position).try_normalize().is_some() { blended } else { self }
     }
 
-    fn camera(self, name: &str) -> Camera {
+    pub(crate) fn camera(self, name: &str) -> Camera {
         Camera::looking_at(name, self.position, self.target, self.fov_y_degrees)
     }
 }

@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::keyed_table::{self, Keyed, MOTION_KEYS};
 use crate::limits::in_range;
 use crate::toml_file::{Error, Node};
-use crate::{Bounds, Camera, Light, Scene};
+use crate::{Bounds, Camera, Light, LightMotion, Pose, Scene};
 
 const DEFAULT_FOV_Y_DEGREES: f32 = 60.0;
 const DEFAULT_OUTER_ANGLE_DEGREES: f32 = 45.0;
@@ -16,7 +17,7 @@ pub struct SceneFile {
     sky: Vec3,
     gi_bounds: Option<Bounds>,
     cameras: Vec<Camera>,
-    lights: Option<Vec<Light>>,
+    lights: Option<Vec<Keyed<Light>>>,
 }
 
 impl SceneFile {
@@ -35,15 +36,19 @@ impl SceneFile {
     pub fn apply(self, model: Scene) -> Scene {
         let is_kept = |camera: &&Camera| self.cameras.iter().all(|own| own.name != camera.name);
         let cameras = self.cameras.iter().chain(model.cameras.iter().filter(is_kept)).cloned().collect();
-        let lights = self.lights.unwrap_or(model.lights);
-        Scene { sky: self.sky, gi_bounds: self.gi_bounds, cameras, lights, ..model }
+        let lights = self.lights.as_ref().map_or(model.lights, |own| own.iter().map(|it| it.first).collect());
+        let keyed = self.lights.into_iter().flatten().enumerate();
+        let light_motion =
+            keyed.fold(LightMotion::default(), |all, (index, light)| all.with(index, light.keys));
+        Scene { sky: self.sky, gi_bounds: self.gi_bounds, cameras, lights, light_motion, ..model }
     }
 }
 
 fn cameras(tables: &[Node]) -> Result<Vec<Camera>, Error> {
+    const POSE_KEYS: [&str; 3] = ["position", "target", "fov_y"];
     let mut cameras: Vec<Camera> = Vec::new();
     for table in tables {
-        table.allow_keys(&["name", "position", "target", "fov_y"])?;
+        table.allow_keys(&[&["name"], &POSE_KEYS[..], &MOTION_KEYS].concat())?;
         let name = match table.get("name") {
             None if tables.len() == 1 => "default",
             _ => table.require("name")?.text()?,
@@ -51,53 +56,63 @@ fn cameras(tables: &[Node]) -> Result<Vec<Camera>, Error> {
         if cameras.iter().any(|camera| camera.name == name) {
             return Err(table.require("name")?.place.error(format!("two cameras are named `{name}`")));
         }
-        let (position, target) = (point(table.require("position")?)?, point(table.require("target")?)?);
-        if (target - position).try_normalize().is_none() {
-            return Err(table.require("target")?.place.error("the target must differ from the position"));
-        }
-        let is_valid = |angle| angle > 0.0 && angle < 180.0;
-        let fov_y = degrees(table, "fov_y", is_valid, "above 0 and below 180")?;
-        cameras.push(Camera::looking_at(name, position, target, fov_y.unwrap_or(DEFAULT_FOV_Y_DEGREES)));
+        let path = keyed_table::read(table, &POSE_KEYS, pose, |pose| Some(pose.target - pose.position))?;
+        cameras.push(Camera::following(name, path.keys));
     }
     Ok(cameras)
 }
 
-fn light(table: &Node) -> Result<Light, Error> {
-    const SPOT_KEYS: [&str; 6] = ["type", "position", "direction", "intensity", "inner_angle", "outer_angle"];
-    table.entries()?;
-    let position = || point(table.require("position")?);
-    let direction = || direction(table.require("direction")?);
-    let intensity = || color(table.require("intensity")?);
-    match table.require("type")?.choice(&["sun", "point", "spot"])? {
-        "sun" => {
-            table.allow_keys(&["type", "direction", "irradiance"])?;
-            Ok(Light::Sun { direction: direction()?, irradiance: color(table.require("irradiance")?)? })
-        }
-        "point" => {
-            table.allow_keys(&["type", "position", "intensity"])?;
-            Ok(Light::Point { position: position()?, intensity: intensity()? })
-        }
-        _ => {
-            table.allow_keys(&SPOT_KEYS)?;
-            let outer = degrees(
-                table,
-                "outer_angle",
-                |angle| angle > 0.0 && angle <= 90.0,
-                "above 0 and at most 90",
-            )?
-            .unwrap_or(DEFAULT_OUTER_ANGLE_DEGREES);
-            let is_inside = |angle| (0.0..=outer).contains(&angle);
-            let inner =
-                degrees(table, "inner_angle", is_inside, &format!("from 0 to the outer angle, {outer}"))?;
-            Ok(Light::Spot {
-                position: position()?,
-                direction: direction()?,
-                intensity: intensity()?,
-                inner_angle: inner.unwrap_or(0.0).to_radians(),
-                outer_angle: outer.to_radians(),
-            })
-        }
+fn pose(table: &Node) -> Result<Pose, Error> {
+    let (position, target) = (point(table.require("position")?)?, point(table.require("target")?)?);
+    if (target - position).try_normalize().is_none() {
+        return Err(table.place.error("the target must differ from the position"));
     }
+    let fov_y = degrees(table, "fov_y", |angle| angle > 0.0 && angle < 180.0, "above 0 and below 180")?;
+    Ok(Pose { position, target, fov_y_degrees: fov_y.unwrap_or(DEFAULT_FOV_Y_DEGREES) })
+}
+
+fn light(table: &Node) -> Result<Keyed<Light>, Error> {
+    table.entries()?;
+    let (values, read): (&[&str], fn(&Node) -> _) =
+        match table.require("type")?.choice(&["sun", "point", "spot"])? {
+            "sun" => (&["direction", "irradiance"], sun),
+            "point" => (&["position", "intensity"], point_light),
+            _ => (&["position", "direction", "intensity", "inner_angle", "outer_angle"], spot),
+        };
+    table.allow_keys(&[&["type"], values, &MOTION_KEYS].concat())?;
+    keyed_table::read(table, values, read, |light| match *light {
+        Light::Sun { direction, .. } | Light::Spot { direction, .. } => Some(direction),
+        Light::Point { .. } => None,
+    })
+}
+
+fn sun(table: &Node) -> Result<Light, Error> {
+    Ok(Light::Sun {
+        direction: direction(table.require("direction")?)?,
+        irradiance: color(table.require("irradiance")?)?,
+    })
+}
+
+fn point_light(table: &Node) -> Result<Light, Error> {
+    Ok(Light::Point {
+        position: point(table.require("position")?)?,
+        intensity: color(table.require("intensity")?)?,
+    })
+}
+
+fn spot(table: &Node) -> Result<Light, Error> {
+    let outer =
+        degrees(table, "outer_angle", |angle| angle > 0.0 && angle <= 90.0, "above 0 and at most 90")?;
+    let outer = outer.unwrap_or(DEFAULT_OUTER_ANGLE_DEGREES);
+    let is_inside = |angle| (0.0..=outer).contains(&angle);
+    let inner = degrees(table, "inner_angle", is_inside, &format!("from 0 to the outer angle, {outer}"))?;
+    Ok(Light::Spot {
+        position: point(table.require("position")?)?,
+        direction: direction(table.require("direction")?)?,
+        intensity: color(table.require("intensity")?)?,
+        inner_angle: inner.unwrap_or(0.0).to_radians(),
+        outer_angle: outer.to_radians(),
+    })
 }
 
 fn degrees(

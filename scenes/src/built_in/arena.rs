@@ -4,7 +4,7 @@ use glam::{FloatExt, IVec3, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::isosurface::isosurface;
 use super::shapes::{block, circle, lathe};
-use crate::{Bounds, Camera, Light, Scene, Vertex};
+use crate::{Bounds, Light, Pose, Scene, Vertex};
 
 const RING_CENTRE: Vec3 = vec3(0.5, 0.0, -1.0);
 const SUN_DIRECTION: Vec3 = vec3(0.36, -1.0, 0.22);
@@ -23,7 +23,9 @@ pub fn build() -> Scene {
     scene
         .lights
         .push(Light::Sun { direction: SUN_DIRECTION.normalize(), irradiance: vec3(16.0, 15.0, 13.0) });
-    scene.cameras.push(Camera::looking_at("ledge", vec3(0.0, 3.1, 8.2), vec3(0.2, 2.9, 0.0), 62.0));
+    let pose = Pose { position: vec3(0.0, 3.1, 8.2), target: vec3(0.2, 2.9, 0.0), fov_y_degrees: 62.0 };
+    scene.cameras.push(pose.camera("ledge"));
+    scene.add_walk(pose, vec3(0.0, 2.9, 6.2), vec3(2.2, 0.0, 0.0));
     scene
 }
 
@@ -68,7 +70,7 @@ fn rock_color(vertex: &Vertex) -> Vec3 {
 }
 
 fn add_stone_ring(scene: &mut Scene) {
-    let granite = scene.paint(0.7, 0.69, 0.66);
+    let granite = scene.glaze([0.7, 0.69, 0.66], 0.6);
     let [x, _, z] = RING_CENTRE.to_array();
     let upright = lathe(&[[0.42, -0.3], [0.33, 1.75]], 4).turned(Vec3::Y, 45.0);
     let lintel = block([-0.95, 0.95], [1.75, 2.2], [-0.3, 0.3]);
@@ -81,7 +83,7 @@ fn add_stone_ring(scene: &mut Scene) {
 }
 
 fn add_crystals(scene: &mut Scene) {
-    let turquoise = scene.paint(0.12, 0.7, 0.78);
+    let turquoise = scene.glaze([0.12, 0.7, 0.78], 0.15);
     let crystal = lathe(&[[0.12, -0.3], [0.3, 1.0], [0.0, 1.45]], 5);
     let clusters =
         [(RING_CENTRE + 0.5 * Vec3::Y, 1.0), (vec3(-3.7, 0.45, 2.2), 0.9), (vec3(4.3, 0.4, 1.9), 0.7)];

@@ -6,7 +6,7 @@ use glam::{Vec3, vec3};
 
 use super::shapes::{arch, block, lathe, loft, sphere, steps, vase};
 use crate::mesh::Mesh;
-use crate::{Camera, Light, Scene};
+use crate::{Light, Pose, Scene};
 
 const BAYS: usize = 6;
 const BAY: f32 = 2.8;
@@ -30,13 +30,15 @@ pub fn build() -> Scene {
     add_ornaments(&mut scene, stone);
     let direction = vec3(0.4, -1.0, 0.3).normalize();
     scene.lights.push(Light::Sun { direction, irradiance: vec3(17.0, 15.5, 13.0) });
-    scene.cameras.push(Camera::looking_at("court", vec3(-8.0, 1.9, -0.3), vec3(0.0, 2.7, 0.1), 60.0));
+    let pose = Pose { position: vec3(-8.0, 1.9, -0.3), target: vec3(0.0, 2.7, 0.1), fov_y_degrees: 60.0 };
+    scene.cameras.push(pose.camera("court"));
+    scene.add_walk(pose, vec3(-5.8, 1.8, -0.1), vec3(0.0, 0.0, 1.2));
     scene
 }
 
 fn add_shell(scene: &mut Scene, stone: u32) {
     let plaster = scene.paint(0.72, 0.56, 0.4);
-    let paving = scene.paint(0.56, 0.53, 0.48);
+    let paving = scene.glaze([0.56, 0.53, 0.48], 0.3);
     let tile = scene.paint(0.5, 0.2, 0.12);
     let (length, width) =
         ([-HALF_LENGTH - WALL, HALF_LENGTH + WALL], [-HALF_WIDTH - WALL, HALF_WIDTH + WALL]);
@@ -50,7 +52,7 @@ fn add_shell(scene: &mut Scene, stone: u32) {
     }
     // A portal and a balcony stand out from the far wall.
     let across = |part: Mesh| part.turned(Vec3::Y, 90.0).at(HALF_LENGTH - 0.4, 0.0, 0.0);
-    let niche = scene.paint(0.06, 0.3, 0.5);
+    let niche = scene.glaze([0.06, 0.3, 0.5], 0.25);
     for floor in [0.0, STOREY] {
         scene.add(across(block([-1.15, 1.15], [floor, floor + 3.5], [0.3, 0.4])), niche);
         let head = arch(1.15, ARCADE - 0.5 * WALL, STOREY - COLUMN_HEIGHT, 0.8);
@@ -101,7 +103,7 @@ fn bay_centres() -> impl Iterator<Item = f32> {
 /// A pair of curtains in each lower arch of one side, and banners between some of them.
 fn hangings(scene: &mut Scene, is_second_side: bool) -> Vec<(Mesh, u32)> {
     let cloths = [scene.paint(0.7, 0.05, 0.05), scene.paint(0.05, 0.2, 0.7), scene.paint(0.05, 0.5, 0.2)];
-    let gold = scene.paint(0.8, 0.52, 0.07);
+    let gold = scene.metal([0.8, 0.52, 0.07], 0.5);
     // Full width at the top, and gathered towards the column at a third of the height.
     let tied_back = curtain(3.6, 0.32, |t| {
         0.45 + 0.15 * (1.0 - t / 0.3).max(0.0) + 0.95 * ((t - 0.3).max(0.0) / 0.7).sqrt()
@@ -134,8 +136,8 @@ fn curtain(height: f32, thickness: f32, width: impl Fn(f32) -> f32) -> Mesh {
 }
 
 fn add_ornaments(scene: &mut Scene, stone: u32) {
-    let water = scene.paint(0.05, 0.45, 0.55);
-    let clay = scene.paint(0.62, 0.24, 0.1);
+    let water = scene.glaze([0.05, 0.45, 0.55], 0.1);
+    let clay = scene.glaze([0.62, 0.24, 0.1], 0.4);
     let leaves = scene.paint(0.12, 0.36, 0.07);
     let carpet = scene.paint(0.55, 0.07, 0.05);
     scene.add(block([-HALF_LENGTH, -1.3], [0.0, 0.03], [-0.7, 0.7]), carpet);

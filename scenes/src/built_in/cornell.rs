@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 
 use super::shapes::{block, lathe, sphere, tube, vase};
-use crate::{Camera, Light, Material, Scene};
+use crate::{Light, Material, Pose, Scene};
 
 const HALF_WIDTH: f32 = 1.7;
 const HEIGHT: f32 = 2.2;
@@ -24,17 +24,20 @@ pub fn build() -> Scene {
         inner_angle: 19f32.to_radians(),
         outer_angle: 26f32.to_radians(),
     });
-    scene.cameras.push(Camera::looking_at("front", vec3(0.0, 1.3, 3.0), vec3(0.0, 1.0, 0.0), 44.0));
+    let pose = Pose { position: vec3(0.0, 1.3, 3.0), target: vec3(0.0, 1.0, 0.0), fov_y_degrees: 44.0 };
+    scene.cameras.push(pose.camera("front"));
+    scene.add_walk(pose, vec3(0.0, 1.25, 2.4), vec3(0.55, 0.0, 0.0));
     scene
 }
 
 fn add_room(scene: &mut Scene) {
     let white = scene.paint(0.73, 0.72, 0.69);
+    let polished = scene.glaze([0.73, 0.72, 0.69], 0.15);
     let red = scene.paint(0.65, 0.06, 0.05);
     let green = scene.paint(0.1, 0.48, 0.16);
     let outer_width = [-HALF_WIDTH - WALL, HALF_WIDTH + WALL];
     let outer_depth = [DEPTH[0] - WALL, DEPTH[1]];
-    scene.add(block(outer_width, [-WALL, 0.0], outer_depth), white);
+    scene.add(block(outer_width, [-WALL, 0.0], outer_depth), polished);
     scene.add(block(outer_width, [HEIGHT, HEIGHT + WALL], outer_depth), white);
     scene.add(block(outer_width, [0.0, HEIGHT], [outer_depth[0], DEPTH[0]]), white);
     scene.add(block([outer_width[0], -HALF_WIDTH], [0.0, HEIGHT], DEPTH), red);
@@ -54,12 +57,13 @@ fn add_room(scene: &mut Scene) {
 
 fn add_objects(scene: &mut Scene) {
     let white = scene.paint(0.76, 0.76, 0.76);
-    let gold = scene.paint(0.8, 0.5, 0.08);
-    let blue = scene.paint(0.08, 0.24, 0.68);
+    let gold = scene.metal([0.8, 0.5, 0.08], 0.25);
+    let blue = scene.glaze([0.08, 0.24, 0.68], 0.12);
+    let steel = scene.metal([0.76, 0.76, 0.76], 0.2);
 
     let tall = block([-0.32, 0.32], [0.0, 1.35], [-0.32, 0.32]);
     scene.add(tall.turned(Vec3::Y, 22.0).at(-0.8, 0.0, -0.85), white);
-    scene.add(sphere(0.3, 36).at(-0.62, 0.3, 0.15), white);
+    scene.add(sphere(0.3, 36).at(-0.62, 0.3, 0.15), steel);
 
     let trefoil = |angle: f32| {
         let radius = 0.26 + 0.11 * (3.0 * angle).cos();

@@ -7,9 +7,13 @@ mod isosurface;
 mod park;
 mod shapes;
 
-use glam::vec3;
+use std::f32::consts::TAU;
 
-use crate::{Material, Scene};
+use glam::{Vec3, vec3};
+
+use crate::{Camera, Keys, Material, Pose, Scene};
+
+const WALK_FRAMES: u32 = 120;
 
 pub struct BuiltIn {
     pub name: &'static str,
@@ -61,5 +65,23 @@ impl Scene {
     /// Adds a diffuse material of this linear albedo.
     fn paint(&mut self, red: f32, green: f32, blue: f32) -> u32 {
         self.add_material(Material::diffuse(vec3(red, green, blue)))
+    }
+
+    /// Adds a material with a shine, which only glossy rendering shows.
+    fn glaze(&mut self, albedo: [f32; 3], roughness: f32) -> u32 {
+        self.add_material(Material { roughness, ..Material::diffuse(albedo.into()) })
+    }
+
+    fn metal(&mut self, color: [f32; 3], roughness: f32) -> u32 {
+        self.add_material(Material { metallic: 1.0, roughness, ..Material::diffuse(color.into()) })
+    }
+
+    /// Adds the camera `walk`. From `start`, it circles `centre` and swings out by `sideways`, facing its target.
+    fn add_walk(&mut self, start: Pose, centre: Vec3, sideways: Vec3) {
+        let key = |frame| {
+            let (sine, cosine) = (TAU * frame as f32 / WALK_FRAMES as f32).sin_cos();
+            (frame, Pose { position: centre + cosine * (start.position - centre) + sine * sideways, ..start })
+        };
+        self.cameras.push(Camera::following("walk", Keys::new((0..WALK_FRAMES).map(key)).looped()));
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 
 use super::shapes::{arch, block, lathe, sphere};
-use crate::{Camera, Light, Scene};
+use crate::{Light, Pose, Scene};
 
 const HALF_SIZE: f32 = 12.0;
 const WALL: f32 = 0.6;
@@ -18,14 +18,17 @@ pub fn build() -> Scene {
     add_trees(&mut scene);
     let direction = vec3(-0.6, -0.55, -0.5).normalize();
     scene.lights.push(Light::Sun { direction, irradiance: vec3(8.0, 7.0, 5.4) });
-    scene.cameras.push(Camera::looking_at("terrace", vec3(0.6, 2.3, 11.6), vec3(0.0, 1.9, 0.0), 48.0));
+    let pose = Pose { position: vec3(0.6, 2.3, 11.6), target: vec3(0.0, 1.9, 0.0), fov_y_degrees: 48.0 };
+    scene.cameras.push(pose.camera("terrace"));
+    scene.add_walk(pose, vec3(0.6, 2.1, 9.1), vec3(2.4, 0.0, 0.0));
     scene
 }
 
 fn add_ground(scene: &mut Scene, white: u32) {
-    let paving = scene.paint(0.56, 0.48, 0.36);
+    let paving = scene.glaze([0.56, 0.48, 0.36], 0.6);
     let lawn = scene.paint(0.16, 0.42, 0.06);
-    let water = scene.paint(0.04, 0.46, 0.6);
+    let water = scene.glaze([0.04, 0.46, 0.6], 0.1);
+    let steel = scene.metal([0.8, 0.79, 0.76], 0.2);
     scene.add(block([-HALF_SIZE, HALF_SIZE], [-WALL, 0.0], [-HALF_SIZE, HALF_SIZE]), paving);
     scene.add(block([-4.2, -1.9], [0.0, 0.12], [-6.0, 7.5]), lawn);
     scene.add(block([-11.4, 11.4], [0.0, 0.12], [-11.4, -7.5]), lawn);
@@ -33,7 +36,7 @@ fn add_ground(scene: &mut Scene, white: u32) {
     let rim = [[1.7, 0.0], [2.05, 0.0], [2.05, 0.36], [1.7, 0.36], [1.7, 0.0]];
     scene.add(lathe(&rim, 56).at(0.9, 0.0, 2.2), white);
     scene.add(lathe(&[[1.7, 0.0], [1.7, 0.24]], 56).at(0.9, 0.0, 2.2), water);
-    scene.add(sphere(0.8, 40).at(0.9, 0.95, 2.2), white);
+    scene.add(sphere(0.8, 40).at(0.9, 0.95, 2.2), steel);
     for z in [6.3, 3.6] {
         scene.add(sphere(0.45, 32).at(-3.0, 0.55, z), white);
     }
@@ -75,8 +78,8 @@ fn add_arcade(scene: &mut Scene, white: u32) {
 fn add_screens(scene: &mut Scene, white: u32) {
     let colors =
         [[0.75, 0.06, 0.04], [0.8, 0.52, 0.04], [0.06, 0.55, 0.2], [0.04, 0.4, 0.75], [0.4, 0.12, 0.7]];
-    for (index, [red, green, blue]) in colors.into_iter().enumerate() {
-        let paint = scene.paint(red, green, blue);
+    for (index, color) in colors.into_iter().enumerate() {
+        let paint = scene.glaze(color, 0.35);
         let z = 5.0 - 2.5 * index as f32;
         scene.add(block([5.0, 7.6], [0.3, 3.4], [z - WALL, z]), paint);
     }

@@ -6,7 +6,7 @@ use gltf::material::AlphaMode;
 use gltf::mesh::Mode;
 use gltf::{Document, Primitive, Semantic};
 
-use super::materials::{TextureCoordinates, textures_in_use};
+use super::materials::{color_textures, detail_textures};
 use super::nodes::Placed;
 use super::{draco, meshopt, nodes};
 
@@ -69,7 +69,6 @@ pub fn warnings(document: &Document, placed: &[Placed]) -> Vec<String> {
                 material.alpha_mode() == AlphaMode::Blend,
                 "alpha blending is ignored: those surfaces are opaque",
             );
-            note(material.normal_texture().is_some(), "normal maps are ignored");
             note(
                 lacks_uvs(&primitive),
                 "a textured mesh has no texture coordinates: it is sampled at (0, 0)",
@@ -85,6 +84,7 @@ pub fn warnings(document: &Document, placed: &[Placed]) -> Vec<String> {
 }
 
 fn lacks_uvs(primitive: &Primitive) -> bool {
-    let mut textures = textures_in_use(&primitive.material()).into_iter().flatten();
-    textures.any(|info| primitive.get(&Semantic::TexCoords(TextureCoordinates::of(&info).set)).is_none())
+    let material = primitive.material();
+    let mut textures = color_textures(&material).into_iter().chain(detail_textures(&material)).flatten();
+    textures.any(|mapping| primitive.get(&Semantic::TexCoords(mapping.set)).is_none())
 }

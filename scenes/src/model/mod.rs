@@ -12,7 +12,7 @@ mod nodes;
 mod primitive;
 mod textures;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -23,9 +23,13 @@ use crate::mesh::area_vector;
 use crate::{Error, Result, Scene};
 use buffers::Buffers;
 use nodes::Placed;
+use primitive::Part;
 
 /// The error is a description of the fault, to which [`read`] adds the file's name.
 type Checked<T> = Result<T, String>;
+
+/// Faults that do not stop a diffuse picture, each said once.
+type Warnings = BTreeSet<String>;
 
 /// The file's default scene, which may have no camera, and what was ignored in it.
 pub fn read(path: &Path, inputs: &Inputs) -> Result<(Scene, Vec<String>)> {
@@ -41,9 +45,10 @@ fn flatten(path: &Path, inputs: &Inputs) -> Checked<(Scene, Vec<String>)> {
         cameras: fixtures::cameras(&document, &placed)?,
         ..Scene::default()
     };
-    let materials = add_geometry(&mut scene, &placed, &buffers)?;
-    materials::add(&mut scene, &materials, &buffers)?;
-    Ok((scene, ignored::warnings(&document, &placed)))
+    let mut warnings = Warnings::new();
+    let materials = add_geometry(&mut scene, &placed, &buffers, &mut warnings)?;
+    materials::add(&mut scene, &materials, &buffers, &mut warnings)?;
+    Ok((scene, ignored::warnings(&document, &placed).into_iter().chain(warnings).collect()))
 }
 
 /// Returns the materials that the triangles refer to, in the order of their indices.
@@ -51,6 +56,7 @@ fn add_geometry<'a>(
     scene: &mut Scene,
     placed: &[Placed<'a>],
     buffers: &Buffers,
+    warnings: &mut Warnings,
 ) -> Checked<Vec<gltf::Material<'a>>> {
     let mut users = Vec::new();
     let mut meshes = BTreeMap::new();
@@ -73,12 +79,13 @@ fn add_geometry<'a>(
     let meshes: BTreeMap<_, _> = (meshes.into_par_iter())
         .map(|(index, mesh)| Ok((index, primitive::read_all(&mesh, buffers)?)))
         .collect::<Checked<_>>()?;
+    warnings.extend(meshes.values().flatten().filter_map(|part| part.warning.clone()));
     scene.triangles.reserve(triangle_count);
     let mut materials = Vec::new();
     let mut material_indices = BTreeMap::new();
     for (placed, mesh, instances) in users {
         for transform in instances.transforms() {
-            for (part, material) in &meshes[&mesh] {
+            for Part { mesh: part, material, .. } in &meshes[&mesh] {
                 let part = part.transformed(transform);
                 for vertex in &part.vertices {
                     in_range(vertex.position).map_err(|fault| format!("{placed}: {fault}"))?;

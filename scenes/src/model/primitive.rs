@@ -1,6 +1,6 @@
 //! A glTF mesh's primitives as triangles in the mesh's own space.
 
-use glam::{DVec4, Vec4, Vec4Swizzles};
+use glam::{DAffine2, DVec4, Vec2, Vec4, Vec4Swizzles};
 use gltf::accessor::DataType;
 use gltf::mesh::Mode;
 use gltf::{Primitive, Semantic};
@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::accessor::Values;
 use super::buffers::Buffers;
-use super::materials::{TextureCoordinates, textures_in_use};
+use super::materials::{Mapping, color_textures, detail_textures};
 use super::{Checked, draco, label};
-use crate::Vertex;
 use crate::mesh::Mesh;
+use crate::{Vertex, VertexDetail};
 
 /// As the file declares it, before any data is read. Points and lines have none.
 pub fn triangle_count(primitive: &Primitive) -> usize {
@@ -24,15 +24,31 @@ pub fn triangle_count(primitive: &Primitive) -> usize {
     }
 }
 
-/// Every primitive that has triangles, with its material.
-pub fn read_all<'a>(mesh: &gltf::Mesh<'a>, buffers: &Buffers) -> Checked<Vec<(Mesh, gltf::Material<'a>)>> {
-    let primitives: Vec<_> = mesh.primitives().filter(|primitive| triangle_count(primitive) > 0).collect();
-    let parts = primitives.par_iter().map(|primitive| Ok((read(primitive, buffers)?, primitive.material())));
-    let parts: Checked<_> = parts.collect();
-    parts.map_err(|fault| format!("{}: {fault}", label("mesh", mesh.index(), mesh.name())))
+pub struct Part<'a> {
+    pub mesh: Mesh,
+    pub material: gltf::Material<'a>,
+    pub warning: Option<String>,
 }
 
-fn read(primitive: &Primitive, buffers: &Buffers) -> Checked<Mesh> {
+/// Every primitive that has triangles.
+pub fn read_all<'a>(mesh: &gltf::Mesh<'a>, buffers: &Buffers) -> Checked<Vec<Part<'a>>> {
+    let name = label("mesh", mesh.index(), mesh.name());
+    let primitives: Vec<_> = mesh.primitives().filter(|primitive| triangle_count(primitive) > 0).collect();
+    let parts = primitives.par_iter().map(|primitive| {
+        let (mesh, fault) = read(primitive, buffers).map_err(|fault| format!("{name}: {fault}"))?;
+        let warning = fault.map(|fault| {
+            format!("{name}: its normal and metallic-roughness textures are sampled at (0, 0): {fault}")
+        });
+        Ok(Part { mesh, material: primitive.material(), warning })
+    });
+    parts.collect()
+}
+
+/// Reads the attribute that has one of these widths, if the primitive has it.
+type Attributes<'a> = &'a dyn Fn(Semantic, &[usize]) -> Checked<Option<Values<'a>>>;
+
+/// The mesh, and why it lacks its details if they are faulty.
+fn read(primitive: &Primitive, buffers: &Buffers) -> Checked<(Mesh, Option<String>)> {
     let draco = draco::decode(primitive, buffers)?;
     let mut faces = match &draco {
         Some(decoded) => decoded.faces(),
@@ -60,21 +76,12 @@ fn read(primitive: &Primitive, buffers: &Buffers) -> Checked<Mesh> {
     let colors = attribute(Semantic::Colors(0), &[3, 4])?;
     let has_alpha =
         primitive.get(&Semantic::Colors(0)).is_some_and(|colors| colors.dimensions().multiplicity() == 4);
-    let [base_uvs, emission_uvs] = textures_in_use(&primitive.material()).map(|texture| -> Checked<_> {
-        let Some(TextureCoordinates { set, transform }) = texture.as_ref().map(TextureCoordinates::of) else {
-            return Ok(None);
-        };
-        Ok(attribute(Semantic::TexCoords(set), &[2])?.map(|values| (values, transform)))
-    });
-    let uv_sets = [base_uvs?, emission_uvs?];
+    let uv_sets = UvSets::read(color_textures(&primitive.material()), &attribute)?;
 
     let vertex = |index: usize| {
         let normal = normals.as_ref().map_or(DVec4::ZERO, |normals| normals.get(index));
         let color = colors.as_ref().map_or(Vec4::ONE, |colors| colors.get(index).as_vec4());
-        let [uv, emission_uv] = uv_sets.each_ref().map(|set| match set {
-            Some((values, transform)) => transform.transform_point2(values.get(index).xy()).as_vec2(),
-            None => glam::Vec2::ZERO,
-        });
+        let [uv, emission_uv] = uv_sets.at(index);
         let position = positions.get(index).xyz().as_vec3();
         if !(position.is_finite()
             && normal.is_finite()
@@ -94,7 +101,59 @@ fn read(primitive: &Primitive, buffers: &Buffers) -> Checked<Mesh> {
         })
     };
     let used = renumber(&mut faces, last_index);
-    Ok(Mesh { vertices: used.into_iter().map(vertex).collect::<Checked<_>>()?, faces })
+    let vertices = used.iter().copied().map(vertex).collect::<Checked<_>>()?;
+    let details = details(&primitive.material(), &attribute, &used);
+    let fault = details.as_ref().err().cloned();
+    Ok((Mesh { vertices, details: details.unwrap_or_default(), faces }, fault))
+}
+
+/// Of the `used` vertices, or none if the material has no texture that needs them.
+fn details(material: &gltf::Material, attribute: Attributes, used: &[usize]) -> Checked<Vec<VertexDetail>> {
+    let textures = detail_textures(material);
+    if textures.iter().all(Option::is_none) {
+        return Ok(Vec::new());
+    }
+    let uv_sets = UvSets::read(textures, attribute)?;
+    // glTF says to ignore the tangents of a mesh without normals.
+    let has_normals = attribute(Semantic::Normals, &[3])?.is_some();
+    let tangents = attribute(Semantic::Tangents, &[4])?.filter(|_| has_normals);
+    let detail = |&index: &usize| {
+        let [normal_uv, metallic_roughness_uv] = uv_sets.at(index);
+        if !(normal_uv.is_finite() && metallic_roughness_uv.is_finite()) {
+            return Err(format!("vertex {index} has a value that is not finite"));
+        }
+        // Exporters leave zeros or NaN where UVs have no area. Those count as absent.
+        let given = tangents.as_ref().map_or(DVec4::ZERO, |tangents| tangents.get(index));
+        let handedness = if given.w < 0.0 { -1.0 } else { 1.0 };
+        let tangent =
+            given.xyz().try_normalize().map_or(Vec4::ZERO, |along| along.as_vec3().extend(handedness));
+        Ok(VertexDetail {
+            tangent: tangent.into(),
+            normal_uv: normal_uv.into(),
+            metallic_roughness_uv: metallic_roughness_uv.into(),
+        })
+    };
+    used.iter().map(detail).collect()
+}
+
+/// The coordinates into two textures. They are zero where there is no texture or no such set.
+struct UvSets<'a>([Option<(Values<'a>, DAffine2)>; 2]);
+
+impl<'a> UvSets<'a> {
+    fn read(textures: [Option<Mapping>; 2], attribute: Attributes<'a>) -> Checked<Self> {
+        let [first, second] = textures.map(|texture| -> Checked<_> {
+            let Some(Mapping { set, transform, .. }) = texture else { return Ok(None) };
+            Ok(attribute(Semantic::TexCoords(set), &[2])?.map(|values| (values, transform)))
+        });
+        Ok(Self([first?, second?]))
+    }
+
+    fn at(&self, index: usize) -> [Vec2; 2] {
+        self.0.each_ref().map(|set| match set {
+            Some((values, transform)) => transform.transform_point2(values.get(index).xy()).as_vec2(),
+            None => Vec2::ZERO,
+        })
+    }
 }
 
 fn faces(primitive: &Primitive, buffers: &Buffers) -> Checked<Vec<[u32; 3]>> {

@@ -30,13 +30,23 @@ impl TextureList {
     }
 
     pub fn decode(self, buffers: &Buffers) -> Checked<Vec<Texture>> {
-        let files = self.0.par_iter().map(|&(image, _)| ImageFile::read(image, buffers));
-        let files: Vec<_> = files.collect::<Checked<_>>()?;
-        let texels: u64 = files.iter().map(|file| file.texel_count).sum();
-        if texels > MAX_TEXELS {
-            return Err(format!("its textures have {texels} texels in all, and the limit is {MAX_TEXELS}"));
-        }
-        files.into_par_iter().zip(self.0).map(|(file, (_, wrap))| file.decode(wrap)).collect()
+        self.decode_each(buffers, &[]).into_iter().collect()
+    }
+
+    /// Each texture or its fault. They share the limit on texels with those that are `held` already.
+    pub fn decode_each(self, buffers: &Buffers, held: &[Texture]) -> Vec<Checked<Texture>> {
+        let files: Vec<_> = self.0.par_iter().map(|&(image, _)| ImageFile::read(image, buffers)).collect();
+        let counts = files.iter().flatten().map(|file| file.texel_count);
+        let texels: u64 = counts.chain(held.iter().map(|texture| texture.texels.len() as u64)).sum();
+        let decode = |(file, (_, wrap)): (Checked<ImageFile>, _)| {
+            if texels > MAX_TEXELS {
+                return Err(format!(
+                    "its textures have {texels} texels in all, and the limit is {MAX_TEXELS}"
+                ));
+            }
+            file?.decode(wrap)
+        };
+        files.into_par_iter().zip(self.0).map(decode).collect()
     }
 }
 

@@ -186,8 +186,11 @@ pub fn assert_sound(scene: &Scene) {
         assert!(triangle.vertices.iter().all(|&index| (index as usize) < scene.vertices.len()));
         assert!((triangle.material as usize) < scene.materials.len());
     }
+    let maps = scene.materials.iter().flat_map(|it| [it.normal_texture, it.metallic_roughness_texture]);
+    assert_eq!(scene.details.len(), maps.clone().flatten().next().map_or(0, |_| scene.vertices.len()));
+    assert!(bytemuck::cast_slice::<_, f32>(&scene.details).iter().all(|value| value.is_finite()));
     let textures = scene.materials.iter().flat_map(|it| [it.base_color_texture, it.emission_texture]);
-    assert!(textures.flatten().all(|index| (index as usize) < scene.textures.len()));
+    assert!(textures.chain(maps).flatten().all(|index| (index as usize) < scene.textures.len()));
     assert!(scene.cameras.iter().all(|camera| camera.forward.cross(camera.up).is_normalized()));
     let rest = format!("{:?}", (&scene.materials, &scene.lights, &scene.cameras));
     assert!(!rest.contains("NaN") && !rest.contains("inf"), "{rest}");

@@ -66,6 +66,26 @@ fn their_cameras_see_front_faces_over_a_range_of_depths() {
     }
 }
 
+#[test]
+fn their_walks_are_smooth_loops_through_open_air() {
+    for (name, scene) in scenes() {
+        let walk = &scene.cameras[1];
+        assert!(walk.name == "walk" && walk.moves() && !scene.cameras[0].moves(), "{name}");
+        assert_eq!(walk.at(120), walk.at(0), "{name}");
+        // It starts where the default camera stands, so it could only enter a solid by crossing a surface.
+        assert!(walk.position.abs_diff_eq(scene.cameras[0].position, 1e-5), "{name}");
+        let step = |frame| walk.at(frame + 1).position - walk.at(frame).position;
+        for frame in 0..120 {
+            let steps_to_surface = nearest_hit(&scene, walk.at(frame).position, step(frame));
+            assert!(steps_to_surface.is_none_or(|(steps, _)| steps > 3.0), "{name} at frame {frame}");
+            assert!(
+                step(frame).distance(step(frame + 1)) < 0.15 * step(frame).length(),
+                "{name} jerks at {frame}"
+            );
+        }
+    }
+}
+
 /// Möller and Trumbore's test against every triangle.
 fn nearest_hit(scene: &Scene, origin: Vec3, direction: Vec3) -> Option<(f32, bool)> {
     let hits = scene.triangles.iter().filter_map(|triangle| {

@@ -109,7 +109,7 @@ fn each_texture_has_its_own_uv_set_and_transform() {
 #[test]
 fn textures_that_are_not_rendered_are_not_read() {
     let mut model = Model::triangle();
-    model.texture("absent.png", "other.png").material(json!({"normalTexture": {"index": 0}}));
+    model.texture("absent.png", "other.png").material(json!({"occlusionTexture": {"index": 0}}));
     let loaded = model.load().unwrap();
     assert!(loaded.scene.textures.is_empty());
     assert_eq!(loaded.inputs.len(), 2);

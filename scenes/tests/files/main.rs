@@ -3,8 +3,10 @@
 mod bad_gltf;
 mod built_in;
 mod compressed_gltf;
+mod glossy_gltf;
 mod gltf_features;
 mod images;
 mod model;
+mod motion;
 mod sample_data;
 mod scene_files;

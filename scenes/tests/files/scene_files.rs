@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::model::*;
 
 /// Loads a scene file whose model has a point light and a camera named "lens".
-fn load_with(text: &str) -> Result<Loaded> {
+pub fn load_with(text: &str) -> Result<Loaded> {
     let mut model = Model::triangle();
     let lens = json!({"name": "lens", "type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}});
     model.light(json!({"type": "point"})).set("/cameras", json!([lens])).set("/nodes/0/camera", json!(0));

@@ -1,5 +1,6 @@
 //! The Vulkan layer and everything that runs on it. No files, no tables.
 
+pub mod bandwidth;
 mod error;
 pub mod gpu;
 pub mod method;
@@ -9,7 +10,7 @@ pub mod parameter;
 pub mod reference;
 mod renderer;
 mod scan;
-mod spmv;
+pub mod spmv;
 mod view;
 mod voxels;
 mod world;
@@ -17,7 +18,7 @@ mod world;
 pub use error::{Error, Result};
 pub use gpu::{Cache, Gpu, PassTime, Role};
 pub use method::{Build, Method};
-pub use methods::{METHODS, find_method};
+pub use methods::{METHODS, find_method, radiosity_matrix};
 pub use renderer::{Layer, Renderer};
 pub use view::View;
 pub use world::{SceneSize, World};

@@ -7,6 +7,7 @@ use ash::{ext, khr, vk};
 use serde::{Deserialize, Serialize};
 
 use super::instance::Instance;
+use super::limits::{self, GroupLimits};
 use crate::{Error, Result};
 
 /// What a device may lack and still be used.
@@ -14,6 +15,7 @@ use crate::{Error, Result};
 pub enum Feature {
     Atomics64,
     FloatAtomics,
+    Float64,
 }
 
 impl fmt::Display for Feature {
@@ -21,6 +23,7 @@ impl fmt::Display for Feature {
         formatter.write_str(match self {
             Self::Atomics64 => "64-bit atomics (without them only the baselines run)",
             Self::FloatAtomics => "float atomics (they are emulated, more slowly)",
+            Self::Float64 => "64-bit floats (only `spmv` at `f64` needs them)",
         })
     }
 }
@@ -53,6 +56,7 @@ pub struct Adapter {
     pub max_group_size: u32,
     /// The least and the greatest.
     pub subgroup_sizes: (u32, u32),
+    pub group_limits: GroupLimits,
 }
 
 /// Every Vulkan device, usable or not.
@@ -143,6 +147,7 @@ impl Adapter {
             }
         }
         let has_int64 = all_features.features.shader_int64 == vk::TRUE;
+        let has_float64 = all_features.features.shader_float64 == vk::TRUE;
 
         let queue_family = families.iter().position(|family| {
             family.queue_flags.contains(vk::QueueFlags::COMPUTE) && family.timestamp_valid_bits > 0
@@ -159,6 +164,7 @@ impl Adapter {
         let optional = [
             (Feature::Atomics64, features12.shader_buffer_int64_atomics == vk::TRUE),
             (Feature::FloatAtomics, float_atomics.shader_buffer_float32_atomic_add == vk::TRUE),
+            (Feature::Float64, has_float64),
         ];
         let lacks = if is_modern {
             let needed = needed.iter().filter(|(_, has)| !has).map(|(name, _)| name.to_string());
@@ -203,6 +209,15 @@ impl Adapter {
                 .max_compute_work_group_invocations
                 .min(properties.limits.max_compute_work_group_size[0]),
             subgroup_sizes: (properties13.min_subgroup_size, properties13.max_subgroup_size),
+            group_limits: GroupLimits {
+                shared_bytes: properties.limits.max_compute_shared_memory_size,
+                subgroup_sizes: limits::subgroup_sizes(&properties13),
+                max_subgroups: properties13.max_compute_workgroup_subgroups,
+                cores: is_modern.then(|| limits::cores(instance, physical, &offered)).flatten(),
+                shared_float_add: float_atomics.shader_shared_float32_atomic_add == vk::TRUE,
+                shared_double_add: float_atomics.shader_shared_float64_atomic_add == vk::TRUE,
+                shared_atomics64: features12.shader_shared_int64_atomics == vk::TRUE,
+            },
         })
     }
 }

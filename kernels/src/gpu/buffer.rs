@@ -23,6 +23,23 @@ pub struct RawBuffer {
     allocation: Option<Allocation>,
 }
 
+fn does_not_fit(name: &str, needed_bytes: u64, limit: &'static str, limit_bytes: u64) -> Error {
+    Error::DoesNotFit { what: format!("the buffer `{name}`"), needed_bytes, limit, limit_bytes }
+}
+
+/// What the device would hold with buffers of these sizes added.
+fn check_room(device: &Device, name: &str, sizes_bytes: &[u64]) -> Result<u64> {
+    let (largest_bytes, memory_bytes) = (device.adapter.max_buffer_bytes, device.adapter.info.memory_bytes);
+    if let Some(&bytes) = sizes_bytes.iter().find(|&&bytes| bytes > largest_bytes) {
+        return Err(does_not_fit(name, bytes, "the device's largest buffer", largest_bytes));
+    }
+    let total_bytes = device.held_bytes.get() + sizes_bytes.iter().sum::<u64>();
+    if total_bytes > memory_bytes {
+        return Err(does_not_fit(name, total_bytes, "the device's memory", memory_bytes));
+    }
+    Ok(total_bytes)
+}
+
 impl RawBuffer {
     pub fn staging(device: &Rc<Device>) -> Result<Self> {
         Self::new(device, "staging", STAGING_BYTES as u64, MemoryLocation::GpuToCpu)
@@ -34,19 +51,7 @@ impl RawBuffer {
 
     fn new(device: &Rc<Device>, name: &str, bytes: u64, location: MemoryLocation) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
-        let does_not_fit = |needed_bytes, limit, limit_bytes| Error::DoesNotFit {
-            what: format!("the buffer `{name}`"),
-            needed_bytes,
-            limit,
-            limit_bytes,
-        };
-        if bytes > device.adapter.max_buffer_bytes {
-            return Err(does_not_fit(bytes, "the device's largest buffer", device.adapter.max_buffer_bytes));
-        }
-        let (total_bytes, memory_bytes) = (device.held_bytes.get() + bytes, device.adapter.info.memory_bytes);
-        if total_bytes > memory_bytes {
-            return Err(does_not_fit(total_bytes, "the device's memory", memory_bytes));
-        }
+        let total_bytes = check_room(device, name, &[bytes])?;
 
         let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::INDIRECT_BUFFER;
         let usage = usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::SHADER_DEVICE_ADDRESS;
@@ -70,7 +75,8 @@ impl RawBuffer {
         });
         let allocation = buffer.allocation.insert(allocation.map_err(|error| match error {
             gpu_allocator::AllocationError::OutOfMemory => {
-                does_not_fit(total_bytes, "the device's memory, which other programs use too,", memory_bytes)
+                let limit = "the device's memory, which other programs use too,";
+                does_not_fit(name, total_bytes, limit, device.adapter.info.memory_bytes)
             }
             error => Error::Invalid(error.to_string()),
         })?);
@@ -122,6 +128,11 @@ impl<T: Data> Buffer<T> {
 }
 
 impl Gpu {
+    /// Fails as allocating buffers of these sizes would, before the host spends time on their contents.
+    pub fn check_room(&self, name: &str, sizes_bytes: &[u64]) -> Result<()> {
+        check_room(&self.0.device, name, sizes_bytes).map(drop)
+    }
+
     /// A buffer of zeros.
     pub fn buffer<T: Data>(&self, name: &str, count: usize) -> Result<Buffer<T>> {
         let buffer = self.allocate(name, count)?;
@@ -130,20 +141,39 @@ impl Gpu {
     }
 
     pub fn upload<T: Data>(&self, name: &str, elements: &[T]) -> Result<Buffer<T>> {
-        let buffer = self.allocate(name, elements.len())?;
-        self.write(&buffer, elements)?;
+        self.upload_pieces(name, &[elements])
+    }
+
+    /// One buffer that holds the pieces one after another.
+    pub fn upload_pieces<T: Data>(&self, name: &str, pieces: &[&[T]]) -> Result<Buffer<T>> {
+        let buffer = self.allocate(name, pieces.iter().map(|piece| piece.len()).sum())?;
+        self.write_pieces(&buffer, pieces)?;
         Ok(buffer)
     }
 
     /// Replaces the start of a buffer.
     pub fn write<T: Data>(&self, buffer: &Buffer<T>, elements: &[T]) -> Result<()> {
         assert!(elements.len() <= buffer.count());
+        self.write_pieces(buffer, &[elements])
+    }
+
+    fn write_pieces<T: Data>(&self, buffer: &Buffer<T>, pieces: &[&[T]]) -> Result<()> {
         let mut staging = self.0.staging.borrow_mut();
-        for (index, piece) in bytemuck::cast_slice::<T, u8>(elements).chunks(STAGING_BYTES).enumerate() {
-            staging.mapped()[..piece.len()].copy_from_slice(piece);
-            let region =
-                vk::BufferCopy::default().dst_offset((index * STAGING_BYTES) as u64).size(piece.len() as u64);
-            self.0.queue.copy(staging.handle, buffer.raw.handle, region)?;
+        let total_bytes: usize = pieces.iter().map(|piece| size_of_val(*piece)).sum();
+        let (mut sent_bytes, mut staged_bytes) = (0, 0);
+        for piece in pieces {
+            let mut rest: &[u8] = bytemuck::cast_slice(piece);
+            while !rest.is_empty() {
+                let (now, later) = rest.split_at(rest.len().min(STAGING_BYTES - staged_bytes));
+                staging.mapped()[staged_bytes..][..now.len()].copy_from_slice(now);
+                (rest, staged_bytes) = (later, staged_bytes + now.len());
+                if staged_bytes == STAGING_BYTES || sent_bytes + staged_bytes == total_bytes {
+                    let region =
+                        vk::BufferCopy::default().dst_offset(sent_bytes as u64).size(staged_bytes as u64);
+                    self.0.queue.copy(staging.handle, buffer.raw.handle, region)?;
+                    (sent_bytes, staged_bytes) = (sent_bytes + staged_bytes, 0);
+                }
+            }
         }
         Ok(())
     }

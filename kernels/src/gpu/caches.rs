@@ -13,6 +13,10 @@ choices! {
 /// A buffer of random words, several times any GPU's last cache. A CPU driver gets a small one.
 fn noise(gpu: &Gpu, name: &str, gpu_bytes: usize) -> Result<Buffer<UVec4>> {
     let bytes = if gpu.info().is_cpu { gpu_bytes / 32 } else { gpu_bytes };
+    random_words(gpu, name, bytes)
+}
+
+pub fn random_words(gpu: &Gpu, name: &str, bytes: usize) -> Result<Buffer<UVec4>> {
     let words = gpu.buffer(name, bytes / size_of::<UVec4>())?;
     gpu.run(&[Pass::new(name, "gpu/noise.glsl").output("words", &words).threads(words.count() as u32)])?;
     Ok(words)

@@ -27,24 +27,29 @@ impl Device {
             .queue_family_index(adapter.queue_family)
             .queue_priorities(&[1.0])];
         let extensions: Vec<_> = adapter.extensions.iter().map(|name| name.as_ptr()).collect();
-        let features = vk::PhysicalDeviceFeatures::default().shader_int64(true);
+        let features = vk::PhysicalDeviceFeatures::default()
+            .shader_int64(true)
+            .shader_float64(adapter.features.contains(&Feature::Float64));
         let mut features12 = vk::PhysicalDeviceVulkan12Features::default()
             .buffer_device_address(true)
             .scalar_block_layout(true)
+            .shader_shared_int64_atomics(adapter.group_limits.shared_atomics64)
             .shader_buffer_int64_atomics(adapter.features.contains(&Feature::Atomics64));
         let mut features13 = vk::PhysicalDeviceVulkan13Features::default()
             .synchronization2(true)
             .subgroup_size_control(true)
             .compute_full_subgroups(true);
-        let mut float_atomics =
-            vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::default().shader_buffer_float32_atomic_add(true);
+        let mut float_atomics = vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::default()
+            .shader_buffer_float32_atomic_add(adapter.features.contains(&Feature::FloatAtomics))
+            .shader_shared_float32_atomic_add(adapter.group_limits.shared_float_add)
+            .shader_shared_float64_atomic_add(adapter.group_limits.shared_double_add);
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut features12)
             .push_next(&mut features13);
-        if adapter.features.contains(&Feature::FloatAtomics) {
+        if adapter.extensions.contains(&ext::shader_atomic_float::NAME) {
             info = info.push_next(&mut float_atomics);
         }
         // SAFETY: each feature is either required by Vulkan 1.3 or was found on the adapter.

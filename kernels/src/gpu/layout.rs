@@ -37,6 +37,7 @@ macro_rules! built_in {
 }
 
 built_in!(u32 = "uint", i32 = "int", f32 = "float", u64 = "uint64_t");
+built_in!(f64 = "double", [f64; 4] = "dvec4");
 built_in!(
     Vec2 = "vec2",
     Vec3 = "vec3",

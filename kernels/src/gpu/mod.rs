@@ -10,6 +10,7 @@ mod caches;
 mod device;
 mod instance;
 mod layout;
+mod limits;
 mod pass;
 mod pipelines;
 mod queue;
@@ -22,8 +23,10 @@ use std::rc::Rc;
 
 pub use adapter::{DeviceInfo, Feature, choose, devices};
 pub use buffer::Buffer;
+pub(crate) use caches::random_words;
 pub use caches::{Cache, Canary, Flusher};
 pub use layout::{Data, Declarations};
+pub use limits::GroupLimits;
 pub use pass::{Bind, Launch, Pass, Role};
 pub use run::{Measured, PassTime};
 
@@ -74,6 +77,10 @@ impl Gpu {
     /// The most invocations that a group can have, as a power of two.
     pub fn max_group_size(&self) -> u32 {
         1 << self.0.device.adapter.max_group_size.ilog2()
+    }
+
+    pub fn group_limits(&self) -> &GroupLimits {
+        &self.0.device.adapter.group_limits
     }
 
     pub fn has(&self, feature: Feature) -> bool {

@@ -65,6 +65,7 @@ pub struct Pass {
     pub(super) bytes: Option<u64>,
     pub(super) shader: &'static str,
     pub(super) work: Work,
+    pub(super) subgroup_size: Option<u32>,
     /// The first four bytes are left for the number of threads or groups.
     pub(super) arguments: Vec<u8>,
     defines: String,
@@ -85,6 +86,7 @@ impl Pass {
             bytes: None,
             shader,
             work: Work::Threads(0),
+            subgroup_size: None,
             arguments: vec![0; 4],
             defines: String::new(),
             types,
@@ -114,6 +116,12 @@ impl Pass {
     /// For kernels whose `size` lanes cooperate through shared memory or subgroups.
     pub fn groups(self, count: u32, size: u32) -> Self {
         Self { work: Work::Groups { count, size }, ..self }
+    }
+
+    /// For a pass by groups: one of [`super::GroupLimits::subgroup_sizes`], which divides the group's size.
+    pub fn subgroup_size(self, size: u32) -> Self {
+        // The definition keeps this pipeline apart from those of other sizes.
+        Self { subgroup_size: Some(size), ..self }.define("SUBGROUP_SIZE", size)
     }
 
     /// As many threads as an earlier pass wrote to `launches.at[index]`.

@@ -76,8 +76,13 @@ impl Pipelines {
 
     fn create(&self, pass: &Pass, code: &[u32]) -> Result<vk::Pipeline> {
         use vk::PipelineShaderStageCreateFlags as Flags;
-        let largest_subgroup = self.device.adapter.subgroup_sizes.1;
+        let (smallest_subgroup, largest_subgroup) = self.device.adapter.subgroup_sizes;
+        let has_choice = smallest_subgroup < largest_subgroup && matches!(pass.work, Work::Groups { .. });
+        let mut required = pass.subgroup_size.filter(|_| has_choice).map(|size| {
+            vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default().required_subgroup_size(size)
+        });
         let flags = match pass.work {
+            _ if required.is_some() => Flags::REQUIRE_FULL_SUBGROUPS,
             Work::Groups { size, .. } if size.is_multiple_of(largest_subgroup) => {
                 Flags::ALLOW_VARYING_SUBGROUP_SIZE | Flags::REQUIRE_FULL_SUBGROUPS
             }
@@ -87,11 +92,14 @@ impl Pipelines {
         // SAFETY: the code is glslang's, and its one binding is the one in `layout`.
         unsafe {
             let module = raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(code), None)?;
-            let stage = vk::PipelineShaderStageCreateInfo::default()
+            let mut stage = vk::PipelineShaderStageCreateInfo::default()
                 .flags(flags)
                 .stage(vk::ShaderStageFlags::COMPUTE)
                 .module(module)
                 .name(c"main");
+            if let Some(required) = &mut required {
+                stage = stage.push_next(required);
+            }
             let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout);
             let pipelines = raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
             raw.destroy_shader_module(module, None);

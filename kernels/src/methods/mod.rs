@@ -6,6 +6,7 @@ mod path;
 mod radiosity;
 
 use crate::method::Method;
+pub use radiosity::export::radiosity_matrix;
 
 pub const METHODS: &[Method] = &[
     Method::of::<radiosity::Radiosity>(),

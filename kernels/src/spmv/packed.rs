@@ -1,10 +1,12 @@
 //! The tuned storage: sorted rows with duplicates merged, in four bytes an entry and no spare room.
 
+use gibench_scenes::matrix::Matrix;
 use glam::UVec4;
+use rayon::prelude::*;
 
-use super::{Samples, Slab};
+use super::sampled::{Samples, Slab};
 use crate::Result;
-use crate::gpu::{Gpu, Pass};
+use crate::gpu::{Buffer, Gpu, Pass};
 use crate::scan::scan;
 
 /// An entry is a 24-bit column below an 8-bit count.
@@ -16,9 +18,43 @@ const LANES: u32 = 8;
 /// Neighbouring rows gather much the same columns. A large group keeps them on one core, and so in one cache.
 const GROUP_SIZE: u32 = 1024;
 
+/// The lanes that share a row, and those of a group, on this device.
+pub fn shape(gpu: &Gpu) -> (u32, u32) {
+    (LANES.min(gpu.min_subgroup_size()), GROUP_SIZE.min(gpu.max_group_size()))
+}
+
+pub struct Arrays {
+    starts: Buffer<u32>,
+    quads: Buffer<UVec4>,
+    per_row: u32,
+}
+
+impl Arrays {
+    /// Reads the rows back, with one entry for each column.
+    pub fn append_to(&self, gpu: &Gpu, matrix: &mut Matrix) -> Result<()> {
+        let entries = gpu.read(&self.quads.cast::<u32>())?;
+        let sorted = |row: &[u32]| {
+            let entries =
+                entries[4 * row[0] as usize..4 * row[1] as usize].iter().filter(|&&entry| entry != 0);
+            let mut entries: Vec<_> =
+                entries.map(|entry| (entry % MAX_COLUMNS, entry / MAX_COLUMNS)).collect();
+            entries.sort_unstable();
+            entries
+        };
+        for row in gpu.read(&self.starts)?.par_windows(2).map(sorted).collect::<Vec<_>>() {
+            for same in row.chunk_by(|a, b| a.0 == b.0) {
+                let count: u32 = same.iter().map(|(_, count)| count).sum();
+                matrix.columns.push(same[0].0);
+                matrix.values.push(f64::from(count) / f64::from(self.per_row));
+            }
+            matrix.row_starts.push(matrix.columns.len() as u32);
+        }
+        Ok(())
+    }
+}
+
 pub fn slab(gpu: &Gpu, samples: &Samples) -> Result<Slab> {
-    let lanes = LANES.min(gpu.min_subgroup_size());
-    let group_size = GROUP_SIZE.min(gpu.max_group_size());
+    let (lanes, group_size) = shape(gpu);
     let rows_per_group = group_size / lanes;
 
     let sort = Pass::new("sort_rows", "spmv/packed_sort.glsl")
@@ -47,5 +83,6 @@ pub fn slab(gpu: &Gpu, samples: &Samples) -> Result<Slab> {
         stored_bytes: bytes,
         read_bytes: bytes,
         rows: samples.rows,
+        packed: Some(Arrays { starts, quads, per_row: samples.per_row }),
     })
 }

@@ -1,6 +1,6 @@
 //! The article's storage: room for every sample in each row, as (column, weight) pairs, duplicates included.
 
-use super::{Samples, Slab};
+use super::sampled::{Samples, Slab};
 use crate::gpu::{Gpu, Pass};
 use crate::{Result, gpu_struct};
 
@@ -9,7 +9,7 @@ gpu_struct! {
 }
 
 /// The article's group size. One group sums one row.
-const LANES: u32 = 64;
+pub const LANES: u32 = 64;
 
 pub fn slab(gpu: &Gpu, samples: &Samples) -> Result<Slab> {
     let entries = gpu.buffer::<Entry>("entries", samples.rows as usize * samples.per_row as usize)?;
@@ -29,5 +29,6 @@ pub fn slab(gpu: &Gpu, samples: &Samples) -> Result<Slab> {
         stored_bytes: entries.bytes() + lengths.bytes(),
         read_bytes: used * size_of::<Entry>() as u64 + lengths.bytes(),
         rows: samples.rows,
+        packed: None,
     })
 }

@@ -7,4 +7,5 @@ mod metrics;
 mod path_tracer;
 mod pipelines;
 mod radiosity;
+mod spmv;
 mod stage;

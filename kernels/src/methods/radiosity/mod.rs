@@ -1,5 +1,6 @@
 //! Immediate Radiosity: form factors between voxels are computed once, and each frame is one Jacobi step.
 
+pub mod export;
 mod form_factors;
 mod relight;
 

@@ -18,7 +18,8 @@ fn write_report(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("report");
     group.sample_size(10).sampling_mode(SamplingMode::Flat).measurement_time(Duration::from_secs(30));
     for axes in [article, &large] {
-        let outcome = made_up::run(&[&format!("{axes} traversal=dda,sdf lambda=0.6,0.7,0.8,0.9,1.0")]);
+        let mut outcome = made_up::run(&[&format!("{axes} traversal=dda,sdf lambda=0.6,0.7,0.8,0.9,1.0")]);
+        outcome.rows.iter_mut().for_each(|row| row.frames = vec![made_up::frames(64)]);
         let folder = tempfile::tempdir().expect("a temporary folder can be made");
         group.bench_function(format!("{} points", outcome.rows.len()), |bencher| {
             bencher.iter(|| {

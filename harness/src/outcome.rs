@@ -39,10 +39,24 @@ pub struct Row {
     pub passes: Vec<PassRow>,
     /// Every sample of `frame_ms` in the order taken, one list for each repeat. Empty if nothing was timed.
     pub frame_samples_ms: Vec<Vec<f64>>,
+    /// Every frame up to the scored one, one list for each repeat. Empty if nothing was rendered.
+    pub frames: Vec<Vec<FrameRecord>>,
+    /// The name and bytes of each buffer that the method holds between frames.
+    pub buffers: Vec<(String, u64)>,
     /// The point's PNG, relative to the run's folder.
     pub image: Option<String>,
     /// The PNG of the reference that it was scored against, likewise.
     pub reference_image: Option<String>,
+}
+
+/// The results of one frame. Each is None where it was not measured, and never NaN or infinite.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FrameRecord {
+    pub gi_ms: Option<f64>,
+    pub gi_error: Option<f64>,
+    pub gi_energy: Option<f64>,
+    pub reference_noise: Option<f64>,
+    pub flicker: Option<f64>,
 }
 
 /// When a pass runs.

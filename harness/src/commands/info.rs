@@ -30,6 +30,7 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
         ("emissive_triangles", json!(emissive_triangles(&scene))),
         ("sky", vector(scene.sky)),
         ("lights", scene.lights.iter().map(light).collect()),
+        ("moving_light", json!(!scene.light_motion.is_still())),
         ("cameras", scene.cameras.iter().map(camera).collect()),
         ("warnings", json!(warnings)),
         ("hash", json!(hash)),
@@ -96,5 +97,5 @@ fn camera(camera: &Camera) -> Value {
         Projection::Perspective { fov_y_degrees } => ("fov_y", fov_y_degrees),
         Projection::Orthographic { half_height } => ("half_height", half_height),
     };
-    json!({ "name": camera.name, "position": vector(camera.position), "forward": vector(camera.forward), key: number(size) })
+    json!({ "name": camera.name, "position": vector(camera.position), "forward": vector(camera.forward), key: number(size), "moves": camera.moves() })
 }

@@ -93,7 +93,13 @@ fn merge(roots: &[PathBuf], mut manifest: Manifest, store: &Store) -> miette::Re
 /// Times always differ between two runs, but errors should not.
 fn disagree(a: &Trial, b: &Trial) -> bool {
     let differs = |(a, b): (&f64, &f64)| (a - b).abs() > SCORE_TOLERANCE * a.abs().max(b.abs());
-    a.scores.keys().ne(b.scores.keys()) || a.scores.values().zip(b.scores.values()).any(differs)
+    // Rounding alone can move these by any share: one may be near zero, and the other meets a threshold.
+    let [a, b] = [a, b].map(|trial| {
+        let mut errors = trial.scores.clone();
+        errors.retain(|name, _| !matches!(name.as_str(), "flicker" | "response_frames"));
+        errors
+    });
+    a.keys().ne(b.keys()) || a.values().zip(b.values()).any(differs)
 }
 
 fn copy_images(trial: &Trial, root: &Path, store: &Store) -> miette::Result<()> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use gibench_kernels::parameter::{Parameters, Values};
 use gibench_kernels::{Cache, choices, parameters};
 use gibench_scenes::Camera;
 
@@ -46,6 +47,8 @@ parameters! {
         file: Option<PathBuf> = None;
         /// Its direct light alone, as EXR. Without it, the `gi_` errors are null.
         direct_file: Option<PathBuf> = None;
+        /// The frame that it shows. Required if the camera or a light moves.
+        file_frame: Option<u32> = None, 1..=1_000_000;
     }
 }
 
@@ -104,6 +107,12 @@ impl Shot {
     pub fn camera_among<'a>(&self, cameras: &'a [Camera]) -> Option<&'a Camera> {
         cameras.iter().find(|camera| self.camera.as_ref().is_none_or(|name| *name == camera.name))
     }
+}
+
+/// The number, from 1, of the frame that a point's picture shows. None for a file that does not say.
+pub fn scored_frame(values: &Values) -> Option<u32> {
+    let is_file = values.contains_key("file");
+    if is_file { OutsideImage::read(values).file_frame } else { Some(Playback::read(values).frames) }
 }
 
 impl Measuring {

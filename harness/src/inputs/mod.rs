@@ -11,7 +11,7 @@ use gibench_scenes::{Camera, Encoding, Image};
 
 use crate::digest;
 use crate::experiment::Experiment;
-use crate::experiment::keys::Shot;
+use crate::experiment::keys::{Shot, scored_frame};
 use crate::plan::Plan;
 use crate::scores::{Shape, check_comparable};
 use crate::store::InputHashes;
@@ -25,6 +25,8 @@ pub struct Inputs {
     /// By key and value.
     named: BTreeMap<(String, String), Input>,
     scenes: BTreeMap<String, (SceneSize, Vec<Camera>)>,
+    /// By scene and camera: those shots in which the camera or a light moves.
+    moving: BTreeSet<(String, Option<String>)>,
     images: BTreeMap<PathBuf, ((u32, u32), Encoding)>,
     /// By method and folder: the GLSL that replaces the method's own.
     shaders: BTreeMap<(String, String), shader_folder::Sources>,
@@ -41,7 +43,8 @@ fn text(values: &Values, key: &str) -> Option<String> {
 /// One point for each combination of inputs that the plan has.
 fn combinations(plan: &Plan) -> Vec<Values> {
     let matters = |key: &str| {
-        ["method", "scene", "camera", "resolution", "shaders"].contains(&key) || key.ends_with("file")
+        ["method", "scene", "camera", "resolution", "shaders", "file_frame"].contains(&key)
+            || key.ends_with("file")
     };
     let firsts = BTreeSet::from_iter(plan.first_alike(|_, key| matters(key)));
     firsts.into_iter().map(|number| plan.point(number).values).collect()
@@ -69,9 +72,26 @@ impl Inputs {
             self.files.extend(loaded.inputs);
             self.notes.extend(loaded.warnings.iter().map(|warning| format!("{}: {warning}", shot.scene)));
             self.named.insert(("scene".to_owned(), shot.scene.clone()), Input { path, hash: loaded.hash });
+            let lights_move = !loaded.scene.light_motion.is_still();
+            for (index, camera) in loaded.scene.cameras.iter().enumerate() {
+                let names = [Some(camera.name.clone())].into_iter().chain((index == 0).then_some(None));
+                let moving = names.filter(|_| lights_move || camera.moves());
+                self.moving.extend(moving.map(|name| (shot.scene.clone(), name)));
+            }
             self.scenes.insert(shot.scene.clone(), (SceneSize::of(&loaded.scene), loaded.scene.cameras));
         }
-        experiment.camera(&shot, &self.scenes[&shot.scene].1).map(drop)
+        experiment.camera(&shot, &self.scenes[&shot.scene].1)?;
+        miette::ensure!(
+            !self.moves(values) || scored_frame(values).is_some(),
+            "the camera or a light of {} moves: set `file_frame` to the frame that `file` shows",
+            shot.scene
+        );
+        Ok(())
+    }
+
+    /// Whether a point's reference depends on the frame.
+    pub fn moves(&self, values: &Values) -> bool {
+        text(values, "scene").is_some_and(|scene| self.moving.contains(&(scene, text(values, "camera"))))
     }
 
     fn read_image(

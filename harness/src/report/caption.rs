@@ -8,6 +8,7 @@ use crate::outcome::{Outcome, Row};
 /// Stated even when the whole run shares them.
 const ALWAYS_STATED: [&str; 6] = ["scene", "matrix", "resolution", "frames", "cache", DEVICE];
 const LISTED_VALUES: usize = 8;
+pub const HOLLOW: &str = "Hollow: noise-limited (under three times the reference's noise).";
 
 pub fn title(chart: &Chart, rows: &[&Row]) -> String {
     let y = columns::title(&chart.y);
@@ -26,16 +27,11 @@ pub fn title(chart: &Chart, rows: &[&Row]) -> String {
 /// Accounts for every setting that varies in the run but has no place in the chart, then explains the marks.
 pub fn notes(chart: &Chart, rows: &[&Row], outcome: &Outcome) -> Vec<String> {
     let placed = [std::slice::from_ref(&chart.x), &chart.series, &chart.panel];
-    let mut keys = settings::keys(outcome);
-    let swept = settings::distinguishing(&outcome.rows.iter().collect::<Vec<_>>(), &keys);
-    keys.retain(|key| *key != "method" && !placed.concat().iter().any(|placed| placed == key));
-    let (varying, mut held): (Vec<&str>, Vec<&str>) =
-        keys.iter().partition(|key| settings::varies(rows, key));
-    let applies = |key: &str| {
-        let same_method = |row: &&Row| row.parameters.get("method") == rows[0].parameters.get("method");
-        outcome.rows.iter().filter(same_method).any(|row| settings::get(row, key).is_some())
-    };
-    held.retain(|key| (swept.contains(key) || ALWAYS_STATED.contains(key)) && applies(key));
+    let is_placed = |key: &str| placed.concat().iter().any(|placed| placed == key);
+    let (placed_keys, mut varying): (Vec<&str>, Vec<&str>) =
+        settings::keys(outcome).into_iter().partition(|key| is_placed(key));
+    varying.retain(|key| *key != "method" && settings::varies(rows, key));
+    let held = held(rows, &[placed_keys.as_slice(), &varying].concat(), outcome);
 
     let mut notes = vec![format!("At {}.", settings::describe(rows[0], &held))];
     if chart.kind == Kind::TradeOff {
@@ -53,9 +49,22 @@ pub fn notes(chart: &Chart, rows: &[&Row], outcome: &Outcome) -> Vec<String> {
         notes.push("Whiskers: 95% confidence intervals, where wide enough to see.".to_owned());
     }
     if rows.iter().any(|row| columns::is_marked(row, &chart.y)) {
-        notes.push("Hollow: noise-limited (under three times the reference's noise).".to_owned());
+        notes.push(HOLLOW.to_owned());
     }
     notes
+}
+
+/// The settings that a chart of these rows must state, other than those that it has `shown` already.
+pub fn held<'a>(rows: &[&Row], shown: &[&str], outcome: &'a Outcome) -> Vec<&'a str> {
+    let mut keys = settings::keys(outcome);
+    let swept = settings::distinguishing(&outcome.rows.iter().collect::<Vec<_>>(), &keys);
+    let applies = |key: &str| {
+        let same_method = |row: &&Row| row.parameters.get("method") == rows[0].parameters.get("method");
+        outcome.rows.iter().filter(same_method).any(|row| settings::get(row, key).is_some())
+    };
+    keys.retain(|key| *key != "method" && !shown.contains(key));
+    keys.retain(|key| (swept.contains(key) || ALWAYS_STATED.contains(key)) && applies(key));
+    keys
 }
 
 /// "With voxels = 128, 256: rays = 64, 128."

@@ -38,7 +38,7 @@ pub fn charts(sweeps: &[Sweep], keys: &[&str]) -> Vec<Chart> {
     ranked.into_iter().map(|(_, chart)| chart).collect()
 }
 
-fn is_condition(key: &str) -> bool {
+pub fn is_condition(key: &str) -> bool {
     SUBJECTS.contains(&key) || CONDITIONS.contains(&key) || key.starts_with("reference.")
 }
 
@@ -172,6 +172,7 @@ impl<'a> View<'a> {
             (2, Kind::Sweep, present(&MEMORY)),
             (2, Kind::Sweep, present(&["gb_per_s"])),
             (2, Kind::Passes, if_moved("gi_ms")),
+            (3, Kind::Sweep, if_moved("flicker")),
             (3, Kind::Sweep, if_moved("init_ms")),
             (3, Kind::Passes, if_moved("init_ms")),
         ];

@@ -11,7 +11,7 @@ pub const NOISE_NOTE: &str = "* Noise-limited: under three times reference_noise
 const MEBIBYTE: f64 = 1024.0 * 1024.0;
 
 /// The results that every `points` table has, in order, and what a chart calls each.
-pub const STANDARD: [(&str, &str); 23] = [
+pub const STANDARD: [(&str, &str); 24] = [
     ("init_ms", "Set-up time"),
     ("gi_ms", "GI time per frame"),
     ("trace_ms", "Trace time"),
@@ -21,6 +21,7 @@ pub const STANDARD: [(&str, &str); 23] = [
     ("peak_bytes", "Peak memory"),
     ("response_frames", "Frames to settle"),
     ("response_ms", "Time to settle"),
+    ("flicker", "Flicker"),
     ("gi_error", "Relative GI error"),
     ("gi_energy", "GI energy / reference"),
     ("reference_noise", "Reference noise"),
@@ -110,7 +111,11 @@ pub fn first_present<'a>(choices: &[&'a str], rows: &[&Row]) -> Option<&'a str> 
 
 /// None without both `gi_error` and `reference_noise`.
 pub fn noise_limited(row: &Row) -> Option<bool> {
-    Some(estimate(row, "gi_error")?.value < NOISE_FACTOR * estimate(row, "reference_noise")?.value)
+    Some(is_within_noise(estimate(row, "gi_error")?.value, estimate(row, "reference_noise")?.value))
+}
+
+pub fn is_within_noise(gi_error: f64, reference_noise: f64) -> bool {
+    gi_error < NOISE_FACTOR * reference_noise
 }
 
 /// Whether this result of this row is to be marked as noise-limited.

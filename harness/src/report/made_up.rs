@@ -2,7 +2,7 @@
 
 use gibench_kernels::parameter::{Value, Values};
 
-use crate::outcome::{Outcome, PassRow, Row, Stage, Status};
+use crate::outcome::{FrameRecord, Outcome, PassRow, Row, Stage, Status};
 
 /// Reads `name=value` pairs, separated by spaces.
 pub fn values(pairs: &str) -> Values {
@@ -27,6 +27,18 @@ pub fn pass(name: &str, stage: Stage, median_ms: f64) -> PassRow {
     let samples_ms = vec![(0..=50).map(|index| median_ms * (0.95 + 0.002 * f64::from(index))).collect()];
     let interval_ms = Some((0.975 * median_ms, 1.025 * median_ms));
     PassRow { pass: name.to_owned(), stage, median_ms, interval_ms, outliers: 0, bytes: None, samples_ms }
+}
+
+/// Frames whose error falls as 1 / frame.
+pub fn frames(count: u32) -> Vec<FrameRecord> {
+    let record = |frame: f64| FrameRecord {
+        gi_ms: Some(1.0 + 0.1 * frame.sin()),
+        gi_error: Some(1.0 / frame),
+        gi_energy: Some(1.0 - 1.0 / frame),
+        reference_noise: Some(0.02),
+        flicker: Some(frame.powi(-2)),
+    };
+    (1..=count).map(f64::from).map(record).collect()
 }
 
 /// A point whose results follow `voxels`, `rays`, `normals`, `traversal` and `scene`, and nothing else.
@@ -66,6 +78,8 @@ pub fn row(settings: &str) -> Row {
         results,
         passes,
         frame_samples_ms: Vec::new(),
+        frames: Vec::new(),
+        buffers: Vec::new(),
         image: None,
         reference_image: None,
     }

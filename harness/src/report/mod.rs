@@ -7,14 +7,17 @@ mod caption;
 mod chart;
 mod choose;
 pub(crate) mod columns;
+mod difference;
 mod draw;
 mod effect;
 pub(crate) mod figure;
 mod fill;
 pub(crate) mod gallery;
+mod history;
 pub(crate) mod html;
 #[cfg(test)]
 pub(crate) mod made_up;
+mod memory;
 mod page;
 pub(crate) mod settings;
 mod summary;
@@ -42,10 +45,11 @@ pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
 
     let sweeps = summary::sweeps(outcome);
     let mut charts = choose::charts(&sweeps, &settings::keys(outcome));
-    let omitted = charts.split_off(charts.len().min(MAX_CHARTS)).len();
+    let histories = history::figures(&sweeps, outcome);
+    let omitted = charts.split_off(charts.len().min(MAX_CHARTS.saturating_sub(histories.len()))).len();
     let figures: Result<Vec<_>> =
         charts.par_iter().filter_map(|chart| fill::figure(chart, outcome).transpose()).collect();
-    let figures = figures?;
+    let figures = [figures?, histories].concat();
     gallery::write(&figures, &folder.join("charts"))?;
     page::write(outcome, &sweeps, &figures, figures.len() + omitted, folder)
 }

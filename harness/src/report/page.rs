@@ -6,10 +6,11 @@ use miette::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
+use super::difference::{self, Difference};
 use super::figure::Figure;
 use super::html::{self, Cell, ChartLink, HtmlTable};
 use super::sweep::Sweep;
-use super::{columns, settings, summary, tables, text};
+use super::{columns, memory, settings, summary, tables, text};
 use crate::compare::variants;
 use crate::outcome::{Outcome, Row};
 
@@ -26,8 +27,12 @@ struct Page<'a> {
     provenance: &'a [(String, String)],
     notes: Vec<String>,
     tables: Vec<HtmlTable>,
+    buffers: Vec<HtmlTable>,
     variants: Vec<(String, Vec<HtmlTable>)>,
     variant_rule: String,
+    differences: Vec<DifferenceLink>,
+    difference_count: usize,
+    difference_gain: u8,
     problems: Vec<Problem>,
     problem_count: usize,
     charts: Vec<ChartLink<'a>>,
@@ -54,6 +59,15 @@ struct Picture {
     reference: Option<String>,
 }
 
+#[derive(Serialize)]
+struct DifferenceLink {
+    baseline: usize,
+    variant: usize,
+    settings: String,
+    largest: u8,
+    image: String,
+}
+
 /// `chart_count` includes the charts for which there was no room.
 pub fn write(
     outcome: &Outcome,
@@ -69,14 +83,26 @@ pub fn write(
     }
     let problems = summary::problems(outcome);
     let pictured: Vec<&Row> = outcome.rows.iter().filter(|row| row.image.is_some()).collect();
+    let (differences, difference_count) = difference::write(outcome, folder)?;
+    let difference_link = |Difference { baseline, variant, image, largest }| DifferenceLink {
+        baseline: baseline.point,
+        variant: variant.point,
+        settings: shared_settings(&[variant], &varying),
+        largest,
+        image: link(&image),
+    };
     let page = Page {
         title: &outcome.name,
         tally: summary::tally(outcome),
         provenance: &outcome.provenance,
-        notes: [outcome.notes.clone(), summary::idle_notes(sweeps)].concat(),
+        notes: [outcome.notes.clone(), summary::warnings(outcome), summary::idle_notes(sweeps)].concat(),
         tables: sweeps.iter().map(|sweep| table(sweep, &keys)).collect(),
+        buffers: sweeps.iter().filter_map(memory::page_table).collect(),
         variants: variants::sections(outcome),
         variant_rule: variants::rule(),
+        differences: differences.into_iter().map(difference_link).collect(),
+        difference_count,
+        difference_gain: difference::GAIN as u8,
         problems: problems.iter().take(REASONS).map(|rows| problem(rows, &varying)).collect(),
         problem_count: problems.len(),
         charts: html::chart_links(figures),
@@ -137,15 +163,18 @@ fn problem(rows: &[&Row], varying: &[&str]) -> Problem {
     }
 }
 
+/// The leading "./" keeps any name from reading as another site.
+fn link(path: &str) -> String {
+    format!("./{}", utf8_percent_encode(path, ESCAPED_IN_LINKS))
+}
+
 fn picture(row: &Row, varying: &[&str]) -> Picture {
-    // The leading "./" keeps any name from reading as another site.
-    let link = |path: &String| format!("./{}", utf8_percent_encode(path, ESCAPED_IN_LINKS));
     let result = |column| format!("{} {}", summary::heading(column), summary::cell(row, column));
     Picture {
         point: row.point,
         settings: shared_settings(&[row], varying),
         results: summary::headline_columns(&[row]).into_iter().map(result).collect::<Vec<_>>().join(", "),
-        image: row.image.as_ref().map(link),
-        reference: row.reference_image.as_ref().map(link),
+        image: row.image.as_deref().map(link),
+        reference: row.reference_image.as_deref().map(link),
     }
 }

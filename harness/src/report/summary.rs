@@ -10,7 +10,11 @@ use crate::outcome::{Outcome, Row, Status};
 const TERMINAL_ROWS: usize = 40;
 const TERMINAL_ROWS_PER_METHOD: usize = 6;
 const TERMINAL_REASONS: usize = 5;
+const WARNINGS: usize = 5;
 const TERMINAL_CELL_CHARACTERS: usize = 24;
+
+/// The result that holds what a method has to say about a point.
+pub const WARNING: &str = "warning";
 
 /// A table for each method with the settings that vary and the headline results, then what a reader should know.
 pub fn summary(outcome: &Outcome) -> String {
@@ -25,6 +29,7 @@ pub fn summary(outcome: &Outcome) -> String {
     }
     parts.extend(variants::summaries(outcome));
     remarks.extend(idle_notes(&sweeps));
+    remarks.extend(warnings(outcome));
     let problems = problems(outcome);
     for rows in problems.iter().take(TERMINAL_REASONS) {
         let (status, reason) = (tables::status_name(rows[0].status), rows[0].reason.as_deref());
@@ -62,6 +67,18 @@ pub fn problems(outcome: &Outcome) -> Vec<Vec<&Row>> {
     [Status::Failed, Status::Skipped, Status::Ok].map(with).concat()
 }
 
+pub fn warning(row: &Row) -> Option<String> {
+    row.results.get(WARNING).map(ToString::to_string)
+}
+
+/// Each warning once, with the points that it is about.
+pub fn warnings(outcome: &Outcome) -> Vec<String> {
+    let groups = grouped(outcome.rows.iter().filter(|row| warning(row).is_some()), |row| warning(row));
+    let note = |rows: &Vec<&Row>| Some(format!("Warning. {}: {}", point_list(rows, 5), warning(rows[0])?));
+    let more = format!("{WARNINGS} of {} warnings; points.csv has all.", groups.len());
+    groups.iter().take(WARNINGS).filter_map(note).chain((groups.len() > WARNINGS).then_some(more)).collect()
+}
+
 pub fn point_list(rows: &[&Row], limit: usize) -> String {
     let points: Vec<String> = rows.iter().map(|row| row.point.to_string()).collect();
     format!("{} {}", if rows.len() == 1 { "Point" } else { "Points" }, text::listed(&points, limit))
@@ -83,8 +100,17 @@ pub fn has_marks(rows: &[&Row]) -> bool {
 
 /// The results worth a glance, of those that the rows have.
 pub fn headline_columns(rows: &[&Row]) -> Vec<&'static str> {
-    let choices: [&[&str]; 7] =
-        [&TIME, &["init_ms"], &MEMORY, &ERROR, &["gi_energy"], &["flip"], &["gb_per_s"]];
+    let choices: [&[&str]; 9] = [
+        &TIME,
+        &["init_ms"],
+        &MEMORY,
+        &ERROR,
+        &["gi_energy"],
+        &["flip"],
+        &["flicker"],
+        &["response_ms"],
+        &["gb_per_s"],
+    ];
     let found = choices.iter().filter_map(|choices| columns::first_present(choices, rows));
     grouped(found, |column| *column).into_iter().map(|same| same[0]).collect()
 }

@@ -1,4 +1,4 @@
-//! A run's three tables: `points`, `passes` and `samples`.
+//! A run's tables: `points`, `passes`, `samples`, `frames` and `buffers`.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -7,6 +7,7 @@ use miette::Result;
 
 use super::columns::{self, STANDARD};
 use super::table::Table;
+use super::{history, memory, summary};
 use crate::outcome::{Outcome, Row, Stage, Status};
 
 /// A large run has tens of millions of samples, so they are written in parts.
@@ -15,8 +16,13 @@ const POINTS_PER_PART: usize = 200;
 pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
     points(outcome).write(folder, "points")?;
     passes(&outcome.rows).write(folder, "passes")?;
-    let mut parts = outcome.rows.chunks(POINTS_PER_PART).map(samples);
-    parts.next().unwrap_or_else(|| samples(&[])).write_followed_by(parts, folder, "samples")
+    memory::table(&outcome.rows).write(folder, "buffers")?;
+    let in_parts = |table: fn(&[Row]) -> Table, name| {
+        let mut parts = outcome.rows.chunks(POINTS_PER_PART).map(table);
+        parts.next().unwrap_or_else(|| table(&[])).write_followed_by(parts, folder, name)
+    };
+    in_parts(history::table, "frames")?;
+    in_parts(samples, "samples")
 }
 
 pub fn status_name(status: Status) -> &'static str {
@@ -65,6 +71,8 @@ fn points(outcome: &Outcome) -> Table {
         others.remove(name.as_str());
         table.numbers(&name, rows().map(|row| number(&name, row)));
     }
+    others.remove(summary::WARNING);
+    table.texts(summary::WARNING, rows().map(summary::warning));
     table.texts("image", rows().map(|row| row.image.as_ref()));
     table.texts("reference_image", rows().map(|row| row.reference_image.as_ref()));
     for name in others {

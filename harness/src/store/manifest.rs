@@ -83,11 +83,11 @@ impl Manifest {
         self.key(&point.values, (repeat, &point.sweep.measuring))
     }
 
-    /// The name of the reference that a point is scored against.
-    pub fn reference_key(&self, point: &Point) -> String {
+    /// The name of the reference that a point is scored against. In a moving scene, each `frame` has its own.
+    pub fn reference_key(&self, point: &Point, frame: Option<u32>) -> String {
         let mut target = point.values.clone();
         target.retain(|key, _| describes_target(key));
-        self.key(&target, ())
+        self.key(&target, frame)
     }
 
     fn key(&self, values: &Values, rest: impl Serialize) -> String {

@@ -22,7 +22,7 @@ const TRIALS: &str = "store";
 const EARLIER: &str = "earlier";
 
 /// What is written anew by each run in a folder, besides its manifest.
-const OUTPUTS: [&str; 9] = [
+const OUTPUTS: [&str; 13] = [
     EXPERIMENT_FILE,
     "report.html",
     "charts",
@@ -32,6 +32,10 @@ const OUTPUTS: [&str; 9] = [
     "passes.parquet",
     "samples.csv",
     "samples.parquet",
+    "frames.csv",
+    "frames.parquet",
+    "buffers.csv",
+    "buffers.parquet",
 ];
 
 /// The sole right to write in a run's folder. It ends with the process, however that ends.

@@ -90,7 +90,7 @@ fn provenance(manifest: &Manifest) -> Vec<(String, String)> {
     provenance
 }
 
-fn row(manifest: &Manifest, point: Point, trials: Vec<Trial>, usual_ms: &BTreeMap<String, f64>) -> Row {
+fn row(manifest: &Manifest, point: Point, mut trials: Vec<Trial>, usual_ms: &BTreeMap<String, f64>) -> Row {
     // One bad repeat spoils the point: the others alone would be a biased sample.
     let with_status = |status| trials.iter().find(|trial| trial.status == status);
     let leading = with_status(Status::Failed).or(with_status(Status::Skipped)).unwrap_or(&trials[0]);
@@ -105,12 +105,16 @@ fn row(manifest: &Manifest, point: Point, trials: Vec<Trial>, usual_ms: &BTreeMa
         results: Values::new(),
         passes: Vec::new(),
         frame_samples_ms: Vec::new(),
+        frames: Vec::new(),
+        buffers: Vec::new(),
         image: image_path(&leading.image),
         reference_image: image_path(&leading.reference_image),
     };
     if row.status == Status::Ok {
         row.results = results(&trials, usual_ms);
         row.passes = passes(&trials);
+        row.buffers = std::mem::take(&mut trials[0].buffers);
+        row.frames = trials.iter_mut().map(|trial| std::mem::take(&mut trial.frames)).collect();
         row.frame_samples_ms =
             trials.into_iter().filter_map(|mut trial| trial.times_ms.remove("frame_ms")).collect();
     }
@@ -136,6 +140,11 @@ fn results(trials: &[Trial], usual_ms: &BTreeMap<String, f64>) -> Values {
         {
             insert(name, statistics::mean(&scores));
         }
+    }
+    if let (Some(Value::Number(frames)), Some(Value::Number(ms))) =
+        (results.get("response_frames"), results.get("gi_ms"))
+    {
+        results.insert("response_ms".to_owned(), Value::Number(frames * ms));
     }
 
     let timed: Vec<_> = trials.iter().filter_map(|trial| Some((&trial.card, trial.conditions?))).collect();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gibench_kernels::parameter::Values;
 use serde::{Deserialize, Serialize};
 
-use crate::outcome::{Stage, Status};
+use crate::outcome::{FrameRecord, Stage, Status};
 use crate::timing::{Stop, change};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,12 @@ pub struct Trial {
     /// The samples of each time column.
     pub times_ms: BTreeMap<String, Vec<f64>>,
     pub passes: Vec<PassSamples>,
+    /// Every frame up to the scored one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub frames: Vec<FrameRecord>,
+    /// The name and bytes of each buffer that the method holds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub buffers: Vec<(String, u64)>,
     /// Absent if nothing was timed.
     pub conditions: Option<Conditions>,
     /// File names in `images/`.
@@ -59,6 +65,8 @@ impl Trial {
             facts: Values::new(),
             times_ms: BTreeMap::new(),
             passes: Vec::new(),
+            frames: Vec::new(),
+            buffers: Vec::new(),
             conditions: None,
             image: None,
             reference_image: None,

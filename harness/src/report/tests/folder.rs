@@ -49,7 +49,7 @@ fn rows_with_different_columns_share_one_table() {
 #[test]
 fn standard_columns_keep_their_types_when_empty() {
     let (full, empty) = (tabled(&run(&["rays=1"])), tabled(&outcome([])));
-    for name in ["points", "passes", "samples"] {
+    for name in ["points", "passes", "samples", "frames", "buffers"] {
         let (full, empty) = (parquet(full.path(), name), parquet(empty.path(), name));
         let mut columns =
             empty.columns().iter().filter(|column| !["method", "scene"].contains(&column.name().as_str()));

@@ -1,5 +1,6 @@
 mod charts;
 mod folder;
+mod history;
 mod terminal;
 
 use super::made_up;

@@ -18,6 +18,8 @@ pub const MAX_COORDINATE: f32 = 1e8;
 pub const MAX_MATRIX_SIDE: u32 = 1 << 28;
 /// With symmetric entries mirrored. Offsets then fit the signed 32 bits that other libraries use.
 pub const MAX_MATRIX_ENTRIES: u32 = i32::MAX as u32;
+/// One line of a Matrix Market file. The format itself allows 1,024 characters.
+pub const MAX_MATRIX_LINE_BYTES: usize = 1 << 20;
 
 /// Passes a position that is finite and within [`MAX_COORDINATE`].
 pub(crate) fn in_range(position: Vec3) -> Result<Vec3, String> {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::{FAMILIES, Family, Parameter};
 use crate::matrix::Size;
+use crate::matrix::market::is_matrix_file;
 use crate::{Error, toml_file};
 
 const SEED: Parameter = Parameter { name: "seed", default: 1, range: 0..=u32::MAX };
@@ -24,9 +25,11 @@ impl Generator {
         FAMILIES.map(|family| family.name)
     }
 
-    /// Whether the text starts with a generator's name, whatever settings follow.
-    pub fn is_named_by(spec: &str) -> bool {
-        Self::names().contains(&name_and_settings(spec).0)
+    /// Whether the text is meant as a spec, though it may be misspelt. `C:\a=b` is a path.
+    pub fn is_meant_by(spec: &str) -> bool {
+        let (name, settings) = name_and_settings(spec);
+        let has_settings = settings.contains('=') && !spec.contains(['/', '\\']);
+        !is_matrix_file(spec.as_ref()) && (Self::names().contains(&name) || has_settings)
     }
 
     fn parse(spec: &str) -> Result<Self, String> {

@@ -1,0 +1,150 @@
+//! The lines of one block.
+
+use super::excerpt;
+use super::header::Header;
+
+/// Entries in the order listed, each followed by its mirror image if it has one. Indices count from 0.
+#[derive(Default)]
+pub struct Entries {
+    /// An array's places are unknown until the blocks before it are counted, so it has only values.
+    pub rows: Vec<u32>,
+    pub columns: Vec<u32>,
+    pub values: Vec<f64>,
+    pub listed: u64,
+    pub lines: u64,
+    /// Whether any entry was listed below the diagonal, and any above.
+    pub triangles: [bool; 2],
+}
+
+impl Entries {
+    /// Parses at most `room` entries. An error comes with the number of lines before it.
+    pub fn parse(block: &[u8], header: &Header, room: u64) -> Result<Self, (u64, String)> {
+        let lines = memchr::memchr_iter(b'\n', block).count();
+        let most = lines * (1 + usize::from(header.symmetry.mirrored(1.0).is_some()));
+        let mut entries = Self::default();
+        entries.rows.reserve_exact(if header.is_array { 0 } else { most });
+        entries.columns.reserve_exact(entries.rows.capacity());
+        entries.values.reserve_exact(most);
+        let mut rest = Rest(block);
+        while !rest.0.is_empty() {
+            entries.parse_line(&mut rest, header, room).map_err(|problem| (entries.lines, problem))?;
+            entries.lines += 1;
+        }
+        // Blank lines and comments must not hold on to memory.
+        if 2 * entries.listed < entries.lines {
+            entries.rows.shrink_to_fit();
+            entries.columns.shrink_to_fit();
+            entries.values.shrink_to_fit();
+        }
+        Ok(entries)
+    }
+
+    #[inline]
+    fn parse_line(&mut self, rest: &mut Rest, header: &Header, room: u64) -> Result<(), String> {
+        if !rest.is_at_line_end() {
+            if self.listed == room {
+                let Header { listed, size_line, .. } = header;
+                return Err(format!("more entries follow than the {listed} that line {size_line} promises"));
+            }
+            if header.is_array {
+                self.values.push(rest.value()?);
+            } else {
+                let (row, column) = (rest.index("row", header.rows)?, rest.index("column", header.cols)?);
+                self.push(header, row, column, if header.is_pattern { 1.0 } else { rest.value()? });
+            }
+            self.listed += 1;
+            if !rest.is_at_line_end() {
+                let kind = if header.is_pattern { "a pattern's entry" } else { "the value" };
+                return Err(format!("unexpected {} after {kind}", excerpt(rest.word())));
+            }
+        }
+        rest.skip_line();
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push(&mut self, header: &Header, row: u32, column: u32, value: f64) {
+        self.rows.push(row);
+        self.columns.push(column);
+        self.values.push(value);
+        if let Some(mirrored) = header.symmetry.mirrored(value).filter(|_| row != column) {
+            self.triangles[usize::from(row < column)] = true;
+            self.rows.push(column);
+            self.columns.push(row);
+            self.values.push(mirrored);
+        }
+    }
+}
+
+/// What is left of a block. It ends in a line break, which stops every scan.
+struct Rest<'a>(&'a [u8]);
+
+impl Rest<'_> {
+    #[inline]
+    fn skip_blanks(&mut self) {
+        while let [b' ' | b'\t' | b'\r', rest @ ..] = self.0 {
+            self.0 = rest;
+        }
+    }
+
+    #[inline]
+    fn is_at_line_end(&mut self) -> bool {
+        self.skip_blanks();
+        matches!(self.0[0], b'\n' | b'%')
+    }
+
+    #[inline]
+    fn skip_line(&mut self) {
+        let end = self.0.iter().position(|byte| *byte == b'\n').expect("a block ends in a line break");
+        self.0 = &self.0[end + 1..];
+    }
+
+    fn word(&self) -> &[u8] {
+        self.0.split(u8::is_ascii_whitespace).next().unwrap_or_default()
+    }
+
+    #[inline]
+    fn index(&mut self, what: &str, count: u32) -> Result<u32, String> {
+        self.skip_blanks();
+        let (mut index, mut rest) = (0u64, self.0);
+        while let [digit @ b'0'..=b'9', more @ ..] = rest
+            && index <= count.into()
+        {
+            (index, rest) = (10 * index + u64::from(digit - b'0'), more);
+        }
+        if index == 0 || index > count.into() || !rest[0].is_ascii_whitespace() {
+            return Err(self.expected(&format!("a {what} from 1 to {count}")));
+        }
+        self.0 = rest;
+        Ok(index as u32 - 1)
+    }
+
+    #[inline]
+    fn value(&mut self) -> Result<f64, String> {
+        self.skip_blanks();
+        let parsed = fast_float2::parse_partial::<f64, _>(self.0).ok();
+        let whole = parsed.filter(|&(_, length)| self.0[length].is_ascii_whitespace());
+        match whole.or_else(|| self.fortran_value()) {
+            Some((value, length)) if value.is_finite() => {
+                self.0 = &self.0[length..];
+                Ok(value)
+            }
+            _ => Err(self.expected("a finite number such as -1.5e3")),
+        }
+    }
+
+    /// Fortran writes the exponent of a double as in `1.5D+03`.
+    #[cold]
+    fn fortran_value(&self) -> Option<(f64, usize)> {
+        let word = str::from_utf8(self.word()).ok()?;
+        Some((word.replace(['D', 'd'], "e").parse().ok()?, word.len()))
+    }
+
+    #[cold]
+    fn expected(&self, what: &str) -> String {
+        match self.word() {
+            [] => format!("expected {what}, but the line ends"),
+            word => format!("expected {what}, not {}", excerpt(word)),
+        }
+    }
+}

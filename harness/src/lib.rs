@@ -14,6 +14,7 @@ pub mod report;
 mod runner;
 pub mod schedule;
 mod scores;
+mod spmv;
 pub mod statistics;
 pub mod store;
 mod subject;

@@ -1,5 +1,8 @@
 //! What a run found, as tables, charts and the report read it.
 
+use std::collections::BTreeMap;
+
+use gibench_kernels::bandwidth::Ceilings;
 use gibench_kernels::parameter::Values;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +17,8 @@ pub struct Outcome {
     /// Every parameter that any row has, in the order of the table's columns.
     pub parameters: Vec<String>,
     pub rows: Vec<Row>,
+    /// By card. Empty in a run without SpMV points.
+    pub ceilings: BTreeMap<String, Ceilings>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,6 +74,8 @@ pub enum Stage {
     Shared,
     /// Every frame: part of `gi_ms`.
     Gi,
+    /// All that an SpMV point times: `spmv_ms`.
+    Product,
 }
 
 #[derive(Clone, Debug)]

@@ -61,7 +61,7 @@ struct Kin {
 fn kin(plan: &Plan) -> Vec<Kin> {
     let build_keys: HashMap<_, _> =
         Subject::all().map(|subject| (subject.name(), subject.build_keys())).collect();
-    let scene = plan.first_alike(|_, key| key == "scene");
+    let scene = plan.first_alike(|_, key| key == "scene" || key == "matrix");
     let build =
         plan.first_alike(|subject, key| key != "shaders" && build_keys[subject.name()].contains(&key));
     let target = plan.first_alike(|_, key| describes_target(key));

@@ -5,6 +5,7 @@ use gibench_kernels::{METHODS, Method, reference};
 use std::sync::LazyLock;
 
 use crate::experiment::keys::{OutsideImage, OutsideReference, Playback, Shot};
+use crate::spmv;
 
 /// What a value of `method` stands for.
 #[derive(Clone, Copy)]
@@ -12,6 +13,8 @@ pub enum Subject {
     Rendered(&'static Method),
     /// A picture from another renderer, which is scored but not timed.
     Image,
+    /// A sparse matrix-vector product, which is timed but shows nothing.
+    Spmv,
 }
 
 /// The parameters that decide what a picture is scored against.
@@ -33,7 +36,7 @@ pub fn select(values: &Values, keep: impl Fn(&str) -> bool) -> Vec<(&String, &Va
 impl Subject {
     /// The first is the default.
     pub fn all() -> impl Iterator<Item = Self> {
-        METHODS.iter().map(Self::Rendered).chain([Self::Image])
+        METHODS.iter().map(Self::Rendered).chain([Self::Image, Self::Spmv])
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -49,6 +52,7 @@ impl Subject {
         match self {
             Self::Rendered(method) => method.name,
             Self::Image => "image",
+            Self::Spmv => spmv::METHOD,
         }
     }
 
@@ -56,6 +60,7 @@ impl Subject {
         match self {
             Self::Rendered(method) => method.summary,
             Self::Image => "Scores a picture that was rendered elsewhere",
+            Self::Spmv => "Times one sparse matrix-vector product",
         }
     }
 
@@ -71,13 +76,15 @@ impl Subject {
         match self {
             Self::Rendered(method) => [method.build_parameters(), method.frame_parameters()].concat(),
             Self::Image => OutsideImage::list(),
+            Self::Spmv => spmv::parameters(),
         }
     }
 
     /// All of them, `method` first.
     pub fn parameters(self) -> Vec<Parameter> {
         let playback = if matches!(self, Self::Rendered(_)) { Playback::list() } else { Vec::new() };
-        [vec![Self::parameter()], target_parameters(), playback, self.own_parameters()].concat()
+        let target = if matches!(self, Self::Spmv) { Vec::new() } else { target_parameters() };
+        [vec![Self::parameter()], target, playback, self.own_parameters()].concat()
     }
 
     /// Points that agree on these share their one-off work.
@@ -86,6 +93,8 @@ impl Subject {
         if let Self::Rendered(method) = self {
             keys.extend(["seed", "shaders"]);
             keys.extend(method.build_parameters().iter().map(|parameter| parameter.name));
+        } else if let Self::Spmv = self {
+            keys.extend(["matrix"].iter().chain(&spmv::SCENE_KEYS));
         }
         keys
     }

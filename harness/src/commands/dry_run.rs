@@ -27,6 +27,9 @@ pub fn list(plan: &Plan, inputs: &Inputs, batches: &[Batch]) -> miette::Result<E
                     .to_string()
             }
             Subject::Image => "-".to_owned(),
+            Subject::Spmv => inputs
+                .estimate_product_bytes(&point.values)
+                .map_or("-".to_owned(), |bytes| HumanBytes(bytes).to_string()),
         };
         [number.to_string(), memory, point.label(&varying)]
     };

@@ -5,11 +5,12 @@ use std::process::ExitCode;
 use gibench_scenes::{Camera, Light, Loaded, Projection};
 use serde_json::{Value, json};
 
-use super::{DataFolder, columns, print};
+use super::{DataFolder, columns, matrix_info, print};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A built-in scene, a scene file, or a .gltf or .glb file
+    /// A built-in scene, a scene file, or a .gltf or .glb file; a generator's spec, or a Matrix Market file
+    #[arg(value_name = "SCENE|MATRIX")]
     scene: String,
     #[arg(long)]
     json: bool,
@@ -18,6 +19,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
+    if gibench_scenes::matrix::is_spec(&arguments.scene) {
+        return show(matrix_info::facts(&arguments.scene)?, arguments.json);
+    }
     let Loaded { scene, hash, warnings, .. } =
         gibench_scenes::load(&arguments.scene, arguments.folder.data.as_deref())?;
     let bounds = scene.bounds();
@@ -35,7 +39,11 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
         ("warnings", json!(warnings)),
         ("hash", json!(hash)),
     ];
-    if arguments.json {
+    show(facts.into(), arguments.json)
+}
+
+fn show(facts: Vec<(&str, Value)>, as_json: bool) -> miette::Result<ExitCode> {
+    if as_json {
         return print(&format!("{:#}", Value::from_iter(facts)));
     }
     let mut rows = Vec::new();

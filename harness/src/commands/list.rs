@@ -27,7 +27,11 @@ fn sections() -> Vec<Section> {
     let section =
         |title: &str, text: &str, parameters| Section { title: title.into(), text: text.into(), parameters };
     let mut sections = vec![
-        section("Every point", "", [vec![Subject::parameter()], target_parameters()].concat()),
+        section(
+            "Every point",
+            "Of these, `spmv` has only `method`.",
+            [vec![Subject::parameter()], target_parameters()].concat(),
+        ),
         section("Every rendering method", "", Playback::list()),
     ];
     for subject in Subject::all() {

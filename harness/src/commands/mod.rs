@@ -3,13 +3,17 @@
 mod devices;
 mod diff;
 mod dry_run;
+mod export;
+mod import;
 mod info;
 mod list;
+mod matrix_info;
 mod merge;
 mod render;
 mod report;
 mod run;
 mod shaders;
+mod spmv;
 mod submit;
 
 use std::io::Write;
@@ -40,6 +44,12 @@ enum Command {
     Run(run::Arguments),
     /// Render one image
     Render(render::Arguments),
+    /// Measure this GPU's bandwidth, and sparse matrix-vector products in every format
+    Spmv(spmv::Arguments),
+    /// Write a matrix as Matrix Market or for SciPy
+    Export(export::Arguments),
+    /// Add another library's SpMV times to a run
+    Import(import::Arguments),
     /// Compare runs, GPUs or commits
     Compare(crate::compare::Arguments),
     /// Join the shards of a run
@@ -50,7 +60,7 @@ enum Command {
     Report(report::Arguments),
     /// Score an image against a reference
     Diff(diff::Arguments),
-    /// Describe a scene
+    /// Describe a scene or a matrix
     Info(info::Arguments),
     /// Export a method's GLSL, to change and sweep
     Shaders(shaders::Arguments),
@@ -97,6 +107,9 @@ pub fn main() -> ExitCode {
     let result = match CommandLine::parse().command {
         Command::Run(arguments) => run::run(arguments),
         Command::Render(arguments) => render::run(arguments),
+        Command::Spmv(arguments) => spmv::run(arguments),
+        Command::Export(arguments) => export::run(arguments),
+        Command::Import(arguments) => import::run(arguments),
         Command::Compare(arguments) => crate::compare::run(arguments),
         Command::Merge(arguments) => merge::run(arguments),
         Command::Submit(arguments) => submit::run(arguments),

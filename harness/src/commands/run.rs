@@ -23,6 +23,13 @@ use crate::store::{self, Manifest, Store};
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    options: Options,
+}
+
+/// How to run an experiment, wherever it comes from.
+#[derive(clap::Args)]
+pub struct Options {
     /// An index or part of a name. Several, or `all`, share the work if they are one model [default: the best]
     #[arg(long, value_name = "INDEX|NAME")]
     device: Vec<String>,
@@ -37,10 +44,15 @@ pub struct Arguments {
     fail_fast: bool,
 }
 
-pub fn run(
-    Arguments { selection, device, dry_run, shard, fail_fast }: Arguments,
+pub fn run(Arguments { selection, options }: Arguments) -> miette::Result<ExitCode> {
+    execute(Experiment::load(&selection.experiment, &selection.set)?, &selection, options)
+}
+
+pub(super) fn execute(
+    experiment: Experiment,
+    selection: &Selection,
+    Options { device, dry_run, shard, fail_fast }: Options,
 ) -> miette::Result<ExitCode> {
-    let experiment = Experiment::load(&selection.experiment, &selection.set)?;
     let plan = Plan::new(&experiment.sweeps);
     let inputs = Inputs::gather(&experiment, &plan, selection.folder.data.as_deref())?;
     inputs.notes.iter().for_each(|note| say(format!("Warning: {note}")));

@@ -5,6 +5,7 @@ use super::verdict::{self, Judgement, MinimumEffect, Quantity, Reading, Verdict}
 use crate::outcome::{PassRow, Row, Status};
 use crate::report::settings::{self, grouped};
 use crate::report::{columns, text};
+use crate::spmv::results::is_lossy;
 use crate::statistics::Estimate;
 
 /// The results that are compared.
@@ -120,7 +121,9 @@ fn unjudged<'a>(runs: [&Run; 2], pairs: &[[&'a Row; 2]]) -> Vec<Change<'a>> {
     };
     let mut changes = Vec::new();
     for (measure, quantity) in MEASURES {
-        changes.extend(finished().filter_map(|rows| {
+        // An exact product has passed its check, and its rounding changes with any order of summing.
+        let counts = |rows: &[&Row; 2]| measure != "rel_error" || is_lossy(rows[0]);
+        changes.extend(finished().filter(counts).filter_map(|rows| {
             let estimates = [columns::estimate(rows[0], measure)?, columns::estimate(rows[1], measure)?];
             Some(change(rows, measure, None, quantity, estimates))
         }));

@@ -7,8 +7,8 @@ use miette::{Result, bail};
 use serde::Serialize;
 
 use super::changes::{Change, Comparison};
-use super::listing;
 use super::verdict::{MinimumEffect, Quantity, VERDICTS};
+use super::{listing, spmv};
 use crate::atomic;
 use crate::outcome::Row;
 use crate::report::figure::{Figure, Mark, Panel, Shape};
@@ -18,7 +18,7 @@ use crate::report::{columns, gallery, tables, text};
 use crate::statistics::Estimate;
 
 pub const PAGE: &str = "compare.html";
-const TABLES: [&str; 3] = ["changes", "pass_changes", "not_compared"];
+const TABLES: [&str; 4] = ["changes", "pass_changes", "not_compared", spmv::TABLE];
 /// Written first, so that a folder is known as a comparison's even if writing it was cut short.
 const MARKER: &str = ".comparison";
 
@@ -41,7 +41,12 @@ pub fn check(folder: &Path) -> Result<()> {
 
 pub fn write(comparisons: &[Comparison], minimum: MinimumEffect, folder: &Path) -> Result<()> {
     atomic::write(&folder.join(MARKER), b"")?;
-    let all = [changes(comparisons, false), changes(comparisons, true), not_compared(comparisons)];
+    let all = [
+        changes(comparisons, false),
+        changes(comparisons, true),
+        not_compared(comparisons),
+        spmv::table(comparisons),
+    ];
     all.into_iter().zip(TABLES).try_for_each(|(table, name)| table.write(folder, name))?;
     let figures: Vec<Vec<Figure>> =
         comparisons.iter().zip(2..).map(|(each, place)| figures(each, place, minimum)).collect();
@@ -158,14 +163,15 @@ fn figures(comparison: &Comparison, place: usize, minimum: MinimumEffect) -> Vec
             panels: vec![Panel { marks, ..Panel::default() }],
         })
     };
-    comparison.by_measure().into_iter().filter_map(figure).collect()
+    let by_measure = comparison.by_measure().into_iter().filter_map(figure);
+    spmv::figures(comparison, place).into_iter().chain(by_measure).collect()
 }
 
 #[derive(Serialize)]
 struct Page<'a> {
     title: &'a str,
     rule: String,
-    downloads: [&'a str; 3],
+    downloads: [&'a str; 4],
     sections: Vec<Section<'a>>,
     runs: Vec<(&'a str, &'a [(String, String)])>,
 }

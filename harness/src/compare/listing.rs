@@ -5,6 +5,7 @@ use super::verdict::{MinimumEffect, VERDICTS, Verdict};
 use crate::outcome::{Row, Status};
 use crate::report::html::{Cell, HtmlTable};
 use crate::report::settings::grouped;
+use crate::report::spmv::Listing;
 use crate::report::{columns, tables, text};
 
 const PAGE_ROWS: usize = 500;
@@ -155,6 +156,7 @@ pub fn terminal(comparison: &Comparison) -> String {
     if !changes.is_empty() {
         parts.push(text::aligned(&cells(comparison, &changes)));
     }
+    parts.extend(super::spmv::listings(comparison).iter().map(Listing::for_terminal));
     let reasons = grouped(leftovers(comparison), |leftover| leftover.reason.clone());
     for alike in reasons.iter().take(TERMINAL_REASONS) {
         let (count, example) = (text::counted(alike.len(), "point"), comparison.settings(alike[0].row()));
@@ -177,6 +179,7 @@ pub fn page_tables(comparison: &Comparison) -> Vec<HtmlTable> {
         rows: cells.into_iter().map(|row| row.into_iter().map(Cell::from).collect()).collect(),
     };
     let mut tables = vec![table("Verdicts", tallies(comparison), 0)];
+    tables.extend(super::spmv::listings(comparison).iter().map(Listing::for_page));
     let leftovers = leftovers(comparison);
     if !leftovers.is_empty() {
         let rows = leftovers

@@ -4,6 +4,7 @@ mod changes;
 mod folder;
 mod listing;
 mod pairing;
+pub(crate) mod spmv;
 #[cfg(test)]
 mod tests;
 pub(crate) mod variants;

@@ -126,7 +126,12 @@ impl<'a> Pairing<'a> {
         let (tested, given): (Vec<&String>, Vec<&String>) =
             keys.filter(is_edited).partition(|key| UNDER_TEST.contains(&key.as_str()));
         let edit = |key: &String| format!("content of {key} {} differs", before.row.parameters[key]);
-        if let Some(key) = given.first() {
+        // Two drivers can build different matrices from one scene.
+        let [ours, theirs] = [before, after].map(|entry| entry.row.results.get("matrix_hash"));
+        if ours.zip(theirs).is_some_and(|(ours, theirs)| ours != theirs) {
+            let reason = "the matrices differ".to_owned();
+            self.unpaired.push(Unpaired { rows: [Some(before.row), Some(after.row)], reason });
+        } else if let Some(key) = given.first() {
             self.unpaired.push(Unpaired {
                 rows: [Some(before.row), Some(after.row)],
                 reason: format!("the {}", edit(key)),

@@ -35,6 +35,7 @@ fn describe_each<T>(outcome: &Outcome, describe: impl Fn(&Comparison) -> T) -> V
             notes: Vec::new(),
             parameters: outcome.parameters.iter().filter(|name| *name != KEY).cloned().collect(),
             rows: rows.into_iter().cloned().collect(),
+            ceilings: Default::default(),
         },
         // Folders take turns within one run, so no drift between runs comes into it.
         is_cpu: false,

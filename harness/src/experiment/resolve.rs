@@ -8,6 +8,7 @@ use super::keys::{Measuring, Supervision};
 use super::layer::{Layer, standard_key};
 use super::sweep::{Axis, Exclusion, Sweep};
 use super::{Mentions, values};
+use crate::spmv::{SCENE_KEYS, Source};
 use crate::subject::Subject;
 
 /// Layers in order of precedence.
@@ -106,6 +107,9 @@ impl Stack<'_> {
         if let (Subject::Image, None, Some((_, node))) = (subject, self.get("file"), self.get("method")) {
             return Err(node.place.error("the method `image` needs `file`, the image to score").into());
         }
+        if let Subject::Spmv = subject {
+            self.drop_idle_scene_keys(&mut columns)?;
+        }
 
         let mut axes = self.zipped(columns)?;
         // A list of methods becomes one sweep each, which takes along whatever is zipped with the method.
@@ -118,6 +122,19 @@ impl Stack<'_> {
             supervision: self.controls(&Supervision::list())?,
             measuring: self.controls(&Measuring::list())?,
         })
+    }
+
+    /// Only a scene's matrix has `voxels` and `rays`, and a sweep's points all have the same keys.
+    fn drop_idle_scene_keys(&self, columns: &mut Axis) -> Result<(), Error> {
+        let matrices = columns.iter().filter(|(key, _)| key == "matrix").flat_map(|(_, column)| column);
+        let (scenes, others): (Vec<_>, Vec<_>) =
+            matrices.partition(|name| Source::of(&name.to_string()) == Source::Scene);
+        if scenes.is_empty() {
+            columns.retain(|(key, _)| !SCENE_KEYS.contains(&key.as_str()));
+        } else if let Some((_, node)) = self.get("matrix").filter(|_| !others.is_empty()) {
+            return Err(node.place.error("scenes need a [[sweep]] apart from other matrices"));
+        }
+        Ok(())
     }
 
     fn zipped(&self, columns: Axis) -> Result<Vec<Axis>, Error> {

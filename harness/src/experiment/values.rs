@@ -3,6 +3,7 @@
 use gibench_kernels::parameter::{Kind, Parameter, Value};
 use gibench_scenes::BUILT_IN;
 use gibench_scenes::limits::MAX_IMAGE_SIDE;
+use gibench_scenes::matrix::Generator;
 use gibench_scenes::toml_file::{Error, Item, Node};
 
 use super::keys::{BUILT_IN_SHADERS, parse_resolution};
@@ -30,6 +31,7 @@ pub fn allowed(kind: Kind) -> String {
 pub fn is_path(parameter: &Parameter, text: &str) -> bool {
     match parameter.name {
         "scene" | "shaders" => !built_in_names(parameter).contains(&text),
+        "matrix" => !built_in_names(parameter).contains(&text) && !Generator::is_meant_by(text),
         _ => parameter.kind == Kind::Path,
     }
 }
@@ -38,6 +40,7 @@ pub fn is_path(parameter: &Parameter, text: &str) -> bool {
 pub fn built_in_names(parameter: &Parameter) -> Vec<&'static str> {
     match parameter.name {
         "scene" => BUILT_IN.iter().map(|scene| scene.name).collect(),
+        "matrix" => Generator::names().into_iter().chain(BUILT_IN.iter().map(|scene| scene.name)).collect(),
         "shaders" => vec![BUILT_IN_SHADERS],
         _ => Vec::new(),
     }
@@ -72,7 +75,14 @@ pub fn single(node: &Node, parameter: &Parameter) -> Result<Value, Error> {
         Kind::Text if parameter.name == "resolution" => Value::Text(resolution(node)?),
         Kind::Text | Kind::Path => {
             let node = as_text(node);
-            Value::Text(node.choice(&built_in_names(parameter)).or_else(|_| node.text())?.to_owned())
+            let name = node.choice(&built_in_names(parameter)).or_else(|_| node.text())?;
+            if parameter.name == "matrix" && Generator::is_meant_by(name) {
+                // One spelling makes equal matrices one point, and pairs them between runs.
+                let generator = name.parse::<Generator>();
+                Value::Text(generator.map_err(|error| node.place.error(error.to_string()))?.to_string())
+            } else {
+                Value::Text(name.to_owned())
+            }
         }
     };
     within_range(value, node, parameter)

@@ -1,5 +1,6 @@
 //! Everything that an experiment names, read once before any GPU work: to check it, and to hash it.
 
+mod matrices;
 mod shader_folder;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use gibench_kernels::SceneSize;
 use gibench_kernels::parameter::{Parameters, Value, Values};
+use gibench_scenes::matrix::Size;
 use gibench_scenes::{Camera, Encoding, Image};
 
 use crate::digest;
@@ -30,6 +32,7 @@ pub struct Inputs {
     images: BTreeMap<PathBuf, ((u32, u32), Encoding)>,
     /// By method and folder: the GLSL that replaces the method's own.
     shaders: BTreeMap<(String, String), shader_folder::Sources>,
+    matrices: BTreeMap<String, Size>,
     data: Option<PathBuf>,
     /// The hash of each file that was read.
     pub files: BTreeMap<String, String>,
@@ -44,6 +47,7 @@ fn text(values: &Values, key: &str) -> Option<String> {
 fn combinations(plan: &Plan) -> Vec<Values> {
     let matters = |key: &str| {
         ["method", "scene", "camera", "resolution", "shaders", "file_frame"].contains(&key)
+            || ["matrix", "lanes", "group_size", "subgroup_size"].contains(&key)
             || key.ends_with("file")
     };
     let firsts = BTreeSet::from_iter(plan.first_alike(|_, key| matters(key)));
@@ -57,6 +61,10 @@ impl Inputs {
         let mut inputs =
             Self { data: data.map(Path::to_owned), ..Self::of_shaders(experiment, &combinations)? };
         for values in &combinations {
+            if values.contains_key("matrix") {
+                inputs.read_matrix(experiment, values)?;
+                continue;
+            }
             inputs.read_scene(experiment, values)?;
             inputs.read_images(experiment, values)?;
         }

@@ -53,7 +53,7 @@ impl Estimate {
         self.interval.unwrap_or((self.value, self.value))
     }
 
-    fn over(self, unit: f64) -> Self {
+    pub fn over(self, unit: f64) -> Self {
         Self {
             value: self.value / unit,
             interval: self.interval.map(|(low, high)| (low / unit, high / unit)),

@@ -94,7 +94,14 @@ pub fn outcome(rows: impl IntoIterator<Item = Row>) -> Outcome {
         }
     }
     let provenance = vec![("Device".to_owned(), "Made-up GPU".to_owned())];
-    Outcome { name: "made-up".to_owned(), provenance, notes: Vec::new(), parameters, rows }
+    Outcome {
+        name: "made-up".to_owned(),
+        provenance,
+        notes: Vec::new(),
+        parameters,
+        rows,
+        ceilings: Default::default(),
+    }
 }
 
 /// A run of several sweeps, each written as [`product`] reads it. Identical points run once.

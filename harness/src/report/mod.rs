@@ -20,7 +20,8 @@ pub(crate) mod made_up;
 mod memory;
 mod page;
 pub(crate) mod settings;
-mod summary;
+pub(crate) mod spmv;
+pub(crate) mod summary;
 mod sweep;
 pub(crate) mod table;
 pub(crate) mod tables;
@@ -42,14 +43,16 @@ const MAX_CHARTS: usize = 60;
 pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
     // The numbers first: they outlive any trouble with a picture.
     tables::write(outcome, folder)?;
+    spmv::write_ceilings(outcome, folder)?;
 
     let sweeps = summary::sweeps(outcome);
     let mut charts = choose::charts(&sweeps, &settings::keys(outcome));
+    charts.retain(|chart| !spmv::replaces(chart));
     let histories = history::figures(&sweeps, outcome);
     let omitted = charts.split_off(charts.len().min(MAX_CHARTS.saturating_sub(histories.len()))).len();
     let figures: Result<Vec<_>> =
         charts.par_iter().filter_map(|chart| fill::figure(chart, outcome).transpose()).collect();
-    let figures = [figures?, histories].concat();
+    let figures = [spmv::charts::figures(outcome), figures?, histories].concat();
     gallery::write(&figures, &folder.join("charts"))?;
     page::write(outcome, &sweeps, &figures, figures.len() + omitted, folder)
 }

@@ -10,7 +10,7 @@ use super::difference::{self, Difference};
 use super::figure::Figure;
 use super::html::{self, Cell, ChartLink, HtmlTable};
 use super::sweep::Sweep;
-use super::{columns, memory, settings, summary, tables, text};
+use super::{columns, memory, settings, spmv, summary, tables, text};
 use crate::compare::variants;
 use crate::outcome::{Outcome, Row};
 
@@ -26,6 +26,7 @@ struct Page<'a> {
     tally: String,
     provenance: &'a [(String, String)],
     notes: Vec<String>,
+    has_ceilings: bool,
     tables: Vec<HtmlTable>,
     buffers: Vec<HtmlTable>,
     variants: Vec<(String, Vec<HtmlTable>)>,
@@ -91,12 +92,14 @@ pub fn write(
         largest,
         image: link(&image),
     };
+    let products = spmv::listings(outcome).into_iter().map(|listing| listing.for_page());
     let page = Page {
         title: &outcome.name,
         tally: summary::tally(outcome),
         provenance: &outcome.provenance,
         notes: [outcome.notes.clone(), summary::warnings(outcome), summary::idle_notes(sweeps)].concat(),
-        tables: sweeps.iter().map(|sweep| table(sweep, &keys)).collect(),
+        has_ceilings: !outcome.ceilings.is_empty(),
+        tables: products.chain(sweeps.iter().map(|sweep| table(sweep, &keys))).collect(),
         buffers: sweeps.iter().filter_map(memory::page_table).collect(),
         variants: variants::sections(outcome),
         variant_rule: variants::rule(),

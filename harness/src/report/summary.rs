@@ -3,7 +3,7 @@
 use super::columns::{self, ERROR, MEMORY, NOISE_NOTE, TIME};
 use super::settings::{self, grouped, spread};
 use super::sweep::Sweep;
-use super::{effect, tables, text};
+use super::{effect, spmv, tables, text};
 use crate::compare::variants;
 use crate::outcome::{Outcome, Row, Status};
 
@@ -21,7 +21,13 @@ pub fn summary(outcome: &Outcome) -> String {
     let sweeps = sweeps(outcome);
     let limit = (TERMINAL_ROWS / sweeps.len().max(1)).max(TERMINAL_ROWS_PER_METHOD);
     let mut parts = vec![format!("{}: {}\n", text::shortened(&outcome.name, 80), tally(outcome))];
-    parts.extend(sweeps.iter().map(|sweep| terminal_table(sweep, limit)));
+    // The products' own tables say more than a sample of their points would.
+    let is_summed_up = |sweep: &&Sweep| {
+        spmv::time_ms(sweep.rows[0]).is_some() && (sweep.rows.len() > limit || spmv::is_peer(sweep.rows[0]))
+    };
+    parts
+        .extend(sweeps.iter().filter(|sweep| !is_summed_up(sweep)).map(|sweep| terminal_table(sweep, limit)));
+    parts.extend(spmv::listings(outcome).iter().map(spmv::Listing::for_terminal));
 
     let mut remarks = Vec::new();
     if parts[1..].iter().any(|table| table.contains('*')) && has_marks(&settings::ok_rows(outcome)) {

@@ -38,6 +38,7 @@ pub fn stage_name(stage: Stage) -> &'static str {
         Stage::Init => "init",
         Stage::Shared => "shared",
         Stage::Gi => "gi",
+        Stage::Product => "product",
     }
 }
 

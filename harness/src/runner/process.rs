@@ -108,7 +108,9 @@ impl WorkerProcess {
                 Err(RecvTimeoutError::Disconnected) => return self.find_cause_of_death(),
             }
             let (key, limit_s) = match self.step {
-                Step::Start | Step::Scene | Step::Build => ("build_timeout_s", limits.build_timeout_s),
+                Step::Start | Step::Scene | Step::Build | Step::Convert => {
+                    ("build_timeout_s", limits.build_timeout_s)
+                }
                 _ => ("timeout_s", limits.timeout_s),
             };
             if silence.as_secs_f64() > limit_s {

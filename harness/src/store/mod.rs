@@ -22,7 +22,7 @@ const TRIALS: &str = "store";
 const EARLIER: &str = "earlier";
 
 /// What is written anew by each run in a folder, besides its manifest.
-const OUTPUTS: [&str; 13] = [
+const OUTPUTS: [&str; 15] = [
     EXPERIMENT_FILE,
     "report.html",
     "charts",
@@ -36,6 +36,8 @@ const OUTPUTS: [&str; 13] = [
     "frames.parquet",
     "buffers.csv",
     "buffers.parquet",
+    "ceilings.csv",
+    "ceilings.parquet",
 ];
 
 /// The sole right to write in a run's folder. It ends with the process, however that ends.

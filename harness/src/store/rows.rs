@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use gibench_kernels::bandwidth::Ceilings;
 use gibench_kernels::parameter::{Parameters, Value, Values};
 use rayon::prelude::*;
 
@@ -10,6 +11,7 @@ use super::{IMAGES, Manifest, Trial, read_trial, usual_canaries_ms};
 use crate::experiment::keys::Measuring;
 use crate::outcome::{Outcome, PassRow, Row, Status};
 use crate::plan::{Plan, Point};
+use crate::spmv;
 use crate::statistics::{self, Estimate};
 
 /// Reads a run's folder. It takes no GPU and none of the run's inputs.
@@ -24,6 +26,7 @@ pub fn load(folder: &Path) -> miette::Result<Outcome> {
     let trials: Vec<Vec<Trial>> = plan.parallel_points().map(stored).collect();
 
     let usual_ms = usual_canaries_ms(trials.iter().flatten().filter_map(Trial::canary));
+    let ceilings = spmv::results::ceilings(trials.iter().flatten());
     let mut notes = Vec::new();
     if manifest.device_is_cpu {
         notes.push(format!("{} runs on the CPU: these times say nothing about a GPU.", manifest.device));
@@ -47,7 +50,7 @@ pub fn load(folder: &Path) -> miette::Result<Outcome> {
     let (rows, drifted): (Vec<Row>, Vec<bool>) = finished
         .map(|(point, trials)| {
             let tolerance = Value::Number(Measuring::read(&point.sweep.measuring).drift);
-            let row = row(&manifest, point, trials, &usual_ms);
+            let row = row(&manifest, point, trials, &usual_ms, &ceilings);
             let drifted = row.results.get("drift").is_some_and(|drift| *drift > tolerance);
             (row, drifted)
         })
@@ -58,13 +61,16 @@ pub fn load(folder: &Path) -> miette::Result<Outcome> {
         ));
     }
     notes.extend(manifest.notes.iter().cloned());
-    Ok(Outcome {
+    let mut outcome = Outcome {
         name: manifest.name.clone(),
         provenance: provenance(&manifest),
         notes,
         parameters: plan.parameters(),
         rows,
-    })
+        ceilings,
+    };
+    spmv::peers::join(&mut outcome, &root, plan.len());
+    Ok(outcome)
 }
 
 /// Whether a point's stored trials settle it: all repeats are there, or one of them went wrong.
@@ -90,7 +96,13 @@ fn provenance(manifest: &Manifest) -> Vec<(String, String)> {
     provenance
 }
 
-fn row(manifest: &Manifest, point: Point, mut trials: Vec<Trial>, usual_ms: &BTreeMap<String, f64>) -> Row {
+fn row(
+    manifest: &Manifest,
+    point: Point,
+    mut trials: Vec<Trial>,
+    usual_ms: &BTreeMap<String, f64>,
+    ceilings: &BTreeMap<String, Ceilings>,
+) -> Row {
     // One bad repeat spoils the point: the others alone would be a biased sample.
     let with_status = |status| trials.iter().find(|trial| trial.status == status);
     let leading = with_status(Status::Failed).or(with_status(Status::Skipped)).unwrap_or(&trials[0]);
@@ -113,6 +125,7 @@ fn row(manifest: &Manifest, point: Point, mut trials: Vec<Trial>, usual_ms: &BTr
     if row.status == Status::Ok {
         row.results = results(&trials, usual_ms);
         row.passes = passes(&trials);
+        spmv::results::complete(&mut row, &trials, ceilings);
         row.buffers = std::mem::take(&mut trials[0].buffers);
         row.frames = trials.iter_mut().map(|trial| std::mem::take(&mut trial.frames)).collect();
         row.frame_samples_ms =

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use gibench_kernels::bandwidth::Ceilings;
 use gibench_kernels::parameter::Values;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +28,9 @@ pub struct Trial {
     /// The name and bytes of each buffer that the method holds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub buffers: Vec<(String, u64)>,
+    /// For a product: the bandwidth that its worker measured on the card.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ceilings: Option<Ceilings>,
     /// Absent if nothing was timed.
     pub conditions: Option<Conditions>,
     /// File names in `images/`.
@@ -67,6 +71,7 @@ impl Trial {
             passes: Vec::new(),
             frames: Vec::new(),
             buffers: Vec::new(),
+            ceilings: None,
             conditions: None,
             image: None,
             reference_image: None,
@@ -98,6 +103,10 @@ impl Trial {
             self.passes.retain(|pass| pass.stage == Stage::Init);
             self.passes.extend(second.passes.into_iter().filter(|pass| pass.stage != Stage::Init));
             (self.card, self.conditions, self.times_ms) = (second.card, second.conditions, second.times_ms);
+            // A product's second trial may have chosen another kernel, with other bytes.
+            if second.ceilings.is_some() {
+                (self.facts, self.ceilings) = (second.facts, second.ceilings);
+            }
         }
         self.conditions = self.conditions.map(|kept| Conditions { remeasured: discarded + 1, ..kept });
         self

@@ -1,4 +1,4 @@
-//! Times a renderer's frames: warm-up, sampling until the rule says stop, and again after drift.
+//! Times frames or products: warm-up, sampling until the rule says stop, and again after drift.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -61,14 +61,37 @@ pub fn first_sample(pass: &PassTime, stage: Stage) -> PassSamples {
     PassSamples { name: pass.name.clone(), stage, bytes: pass.bytes, samples_ms: vec![pass.ms] }
 }
 
-pub struct Sampler<'a> {
-    pub renderer: &'a mut Renderer,
+/// What can be timed.
+pub trait Work {
+    /// The column that holds the time of all of it.
+    const WHOLE: &str;
+
+    fn run_whole(&mut self, cache: Cache) -> Result<()>;
+
+    fn add_sample(&mut self, cache: Cache, samples: &mut Samples) -> Result<()>;
+}
+
+impl Work for Renderer {
+    const WHOLE: &str = "frame_ms";
+
+    fn run_whole(&mut self, cache: Cache) -> Result<()> {
+        self.time_frame(cache).map(drop)
+    }
+
+    fn add_sample(&mut self, cache: Cache, samples: &mut Samples) -> Result<()> {
+        samples.add(&self.time_passes(cache)?, self.time_frame(cache)?);
+        Ok(())
+    }
+}
+
+pub struct Sampler<'a, W> {
+    pub work: &'a mut W,
     pub canary: &'a Canary,
     pub cache: Cache,
     pub rule: &'a Measuring,
 }
 
-impl Sampler<'_> {
+impl<W: Work> Sampler<'_, W> {
     /// Keeps the steadiest attempt.
     pub fn measure(&mut self, retries: u32) -> Result<(Samples, Conditions)> {
         let mut best = self.attempt()?;
@@ -85,14 +108,14 @@ impl Sampler<'_> {
         let began = Instant::now();
         while began.elapsed().as_secs_f64() < self.rule.warmup_s {
             announce(Step::Timing, None);
-            self.renderer.time_frame(self.cache)?;
+            self.work.run_whole(self.cache)?;
         }
         let before_ms = self.canary_ms()?;
         // The canary has just replaced the contents of the caches.
-        self.renderer.time_frame(self.cache)?;
+        self.work.run_whole(self.cache)?;
         let (samples, stop) = self.sample()?;
         let after_ms = self.canary_ms()?;
-        let drift = change(before_ms, after_ms).max(trend(&samples.times_ms["frame_ms"]));
+        let drift = change(before_ms, after_ms).max(trend(&samples.times_ms[W::WHOLE]));
         Ok((samples, Conditions { stop, canary_ms: before_ms.midpoint(after_ms), drift, remeasured: 0 }))
     }
 
@@ -100,8 +123,8 @@ impl Sampler<'_> {
         let (began, mut samples) = (Instant::now(), Samples::default());
         loop {
             announce(Step::Timing, None);
-            samples.add(&self.renderer.time_passes(self.cache)?, self.renderer.time_frame(self.cache)?);
-            let count = samples.times_ms["frame_ms"].len();
+            self.work.add_sample(self.cache, &mut samples)?;
+            let count = samples.times_ms[W::WHOLE].len();
             if let Some(stop) = should_stop(self.rule, count, began.elapsed().as_secs_f64(), samples.series())
             {
                 return Ok((samples, stop));

@@ -7,6 +7,7 @@ use gibench_kernels::parameter::{Parameters, Value};
 use gibench_kernels::{Build, Gpu, Layer, Method, Renderer, View, World};
 use gibench_scenes::Camera;
 
+use super::products::Products;
 use super::protocol::{Job, Step};
 use super::sampling::{Sampler, first_sample};
 use super::target::{Target, indirect_part, read_input};
@@ -23,13 +24,21 @@ pub struct Workbench {
     scene: Kept<(World, Vec<Camera>)>,
     target: Kept<Target>,
     build: Kept<Build>,
+    products: Products,
 }
 
 impl Workbench {
     pub fn open(device: &str) -> Result<Self, Fault> {
         let gpu = Gpu::open(Some(device))?;
         let canary = Canary::new(&gpu)?;
-        Ok(Self { gpu, canary, scene: Kept::NOTHING, target: Kept::NOTHING, build: Kept::NOTHING })
+        Ok(Self {
+            gpu,
+            canary,
+            scene: Kept::NOTHING,
+            target: Kept::NOTHING,
+            build: Kept::NOTHING,
+            products: Products::NOTHING,
+        })
     }
 
     pub fn run(&mut self, job: &Job) -> Trial {
@@ -38,8 +47,12 @@ impl Workbench {
     }
 
     fn try_to_run(&mut self, job: &Job) -> Result<Trial, Fault> {
-        let Self { gpu, canary, scene, target, build } = self;
+        let Self { gpu, canary, scene, target, build, products } = self;
         let subject = Subject::of(&job.values);
+        if let Subject::Spmv = subject {
+            (*build, *target, *scene) = (Kept::NOTHING, Kept::NOTHING, Kept::NOTHING);
+            return products.run(gpu, canary, job);
+        }
         let input = &job.inputs["scene"];
         let scene_key = digest::of(&input.hash);
         let build_keys = subject.build_keys();
@@ -61,6 +74,7 @@ impl Workbench {
         let target = target.get(Target::key(job, camera), || Target::new(world, camera, job))?;
 
         match subject {
+            Subject::Spmv => unreachable!("a product has no scene"),
             Subject::Image => score_file(job, target),
             Subject::Rendered(method) => {
                 let build = build.get(build_key, || make_build(method, world, job))?;
@@ -110,7 +124,7 @@ fn render_and_time(job: &Job, target: &Target, build: &Build, canary: &Canary) -
         trial.facts.insert(name.to_owned(), Value::Integer(bytes as i64));
     }
 
-    let mut sampler = Sampler { renderer: &mut renderer, canary, cache: playback.cache, rule: &rule };
+    let mut sampler = Sampler { work: &mut renderer, canary, cache: playback.cache, rule: &rule };
     let (samples, conditions) = sampler.measure(rule.retries_on(gpu.info().is_cpu))?;
     drop(renderer);
     trial.conditions = Some(conditions);

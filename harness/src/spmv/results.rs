@@ -1,0 +1,119 @@
+//! The results of a product that follow from its times and from the ceilings of its card.
+
+use std::collections::BTreeMap;
+
+use gibench_kernels::bandwidth::{Ceilings, Rate};
+use gibench_kernels::parameter::{Parameters, Value, Values};
+use gibench_kernels::spmv::Settings;
+
+use crate::outcome::Row;
+use crate::report::columns;
+use crate::report::settings::grouped;
+use crate::statistics::{Estimate, median, repeated_median};
+use crate::store::Trial;
+
+/// One repeat of a product, ours or another library's.
+pub struct Timing<'a> {
+    pub samples_ms: &'a [f64],
+    pub moved_bytes: Option<f64>,
+    pub ceilings: Option<&'a Ceilings>,
+}
+
+/// By card. Each worker process measures once, so a resumed run has several sets: these are their medians.
+pub fn ceilings<'a>(trials: impl Iterator<Item = &'a Trial>) -> BTreeMap<String, Ceilings> {
+    let mut sets: BTreeMap<&String, Vec<&Ceilings>> = BTreeMap::new();
+    for (card, ceilings) in trials.filter_map(|trial| Some((&trial.card, trial.ceilings.as_ref()?))) {
+        let known = sets.entry(card).or_default();
+        known.extend((!known.contains(&ceilings)).then_some(ceilings));
+    }
+    let combine = |(card, sets): (&String, Vec<&Ceilings>)| {
+        let all = sets.iter().flat_map(|set| &set.rates);
+        let alike = grouped(all, |rate| (rate.probe.name(), rate.working_set_bytes));
+        let middle = |same: &Vec<&Rate>| Rate {
+            gb_per_s: median(&same.iter().map(|rate| rate.gb_per_s).collect::<Vec<_>>()),
+            ..*same[0]
+        };
+        (card.clone(), Ceilings { rates: alike.iter().map(middle).collect() })
+    };
+    sets.into_iter().map(combine).collect()
+}
+
+/// Completes the row of a finished point. Any other kind of point stays as it is.
+pub fn complete(row: &mut Row, trials: &[Trial], ceilings: &BTreeMap<String, Ceilings>) {
+    let mut timed: Vec<(&Trial, &Vec<f64>)> =
+        trials.iter().filter_map(|trial| Some((trial, trial.times_ms.get("spmv_ms")?))).collect();
+    if timed.is_empty() {
+        return;
+    }
+    // Each repeat has a trial of its own, which may choose another kernel.
+    let choice = |trial: &Trial| {
+        Vec::from_iter(trial.facts.clone().into_iter().filter(|(name, _)| name.starts_with("chosen_")))
+    };
+    if timed.iter().any(|(trial, _)| choice(trial) != choice(timed[0].0)) {
+        timed.sort_by(|a, b| median(a.1).total_cmp(&median(b.1)));
+        row.results.retain(|name, _| !trials[0].facts.contains_key(name));
+        row.results.extend(timed[timed.len() / 2].0.facts.clone());
+        row.results.insert("choice_varies".to_owned(), Value::Flag(true));
+        row.passes.iter_mut().for_each(|pass| pass.bytes = None);
+    }
+    let timings = timed.iter().map(|(trial, samples_ms)| Timing {
+        samples_ms,
+        moved_bytes: trial.facts.get("moved_bytes").and_then(columns::number),
+        ceilings: ceilings.get(&trial.card),
+    });
+    add_rates(row, &timings.collect::<Vec<_>>());
+}
+
+/// Adds rates and floors to a row that has its matrix's size. Each repeat counts with its own bytes and card.
+pub fn add_rates(row: &mut Row, repeats: &[Timing]) {
+    let fact = |name: &str| row.results.get(name).and_then(columns::number);
+    let (entries, moved_bytes) = (fact("nnz"), fact("moved_bytes"));
+    let settings = Settings::read(&Values::from_iter(
+        ["precision", "vectors"].map(|key| (key.to_owned(), row.parameters[key].clone())),
+    ));
+    let vector_numbers =
+        fact("rows").zip(fact("cols")).map(|(rows, cols)| (rows + cols) * settings.vectors.count() as f64);
+    let value_bytes = entries.zip(vector_numbers).map(|(a, b)| (a + b) * settings.precision.bytes() as f64);
+
+    // `amount` is what one product does, in the rate's unit times a millisecond.
+    let rate = |amount: &dyn Fn(&Timing) -> Option<f64>| {
+        let series = |repeat: &Timing| {
+            amount(repeat).map(|amount| repeat.samples_ms.iter().map(|ms| amount / ms).collect())
+        };
+        repeats.iter().map(series).collect::<Option<Vec<Vec<f64>>>>().map(|series| repeated_median(&series))
+    };
+    let floor_ms = |repeat: &Timing| {
+        let (plateau, bytes) = (repeat.ceilings?.plateau()?, repeat.moved_bytes? as u64);
+        (!plateau.is_cached(bytes)).then(|| plateau.floor_ms(bytes))
+    };
+    let peak_share = rate(&floor_ms);
+    let plateau = repeats[0].ceilings.and_then(Ceilings::plateau);
+    let floor = |bytes: Option<f64>| peak_share.and(Some(Estimate::exact(plateau?.floor_ms(bytes? as u64))));
+    let estimates = [
+        ("gb_per_s", rate(&|repeat| Some(repeat.moved_bytes? / 1e6))),
+        ("entries_per_s", rate(&|_| Some(entries? * 1e3))),
+        ("peak_share", peak_share),
+        ("floor_ms", floor(moved_bytes)),
+        // A lossy format stores less than the values.
+        ("value_floor_ms", floor(value_bytes).filter(|_| !is_lossy(row))),
+    ];
+    for (name, estimate) in estimates {
+        estimate.into_iter().for_each(|estimate| insert(&mut row.results, name, estimate));
+    }
+    row.results
+        .extend(plateau.and(moved_bytes).map(|_| ("cached".to_owned(), Value::Flag(peak_share.is_none()))));
+}
+
+pub fn is_lossy(row: &Row) -> bool {
+    row.results.get("lossy") == Some(&Value::Flag(true))
+}
+
+/// Writes `NAME`, `NAME_low` and `NAME_high`. A rate over a time of zero is left out.
+pub fn insert(results: &mut Values, name: &str, Estimate { value, interval }: Estimate) {
+    let parts =
+        [("", Some(value)), ("_low", interval.map(|ends| ends.0)), ("_high", interval.map(|ends| ends.1))];
+    for (suffix, number) in parts {
+        let number = number.filter(|number| number.is_finite());
+        results.extend(number.map(|number| (format!("{name}{suffix}"), Value::Number(number))));
+    }
+}

@@ -59,7 +59,7 @@ pub struct Ceilings {
 }
 
 impl Ceilings {
-    /// Takes a second or so on a GPU.
+    /// Takes a second or two on a GPU.
     pub fn measure(gpu: &Gpu) -> Result<Self> {
         let largest_bytes = if gpu.info().is_cpu { LARGEST_CPU_BYTES } else { LARGEST_BYTES };
         let spare_bytes = gpu.info().memory_bytes.saturating_sub(gpu.held_bytes()) / 2;
@@ -95,6 +95,7 @@ impl Ceilings {
                     .output("words", &words.cast::<u32>())
                     .groups(groups as u32, group_size);
                 let passes = [pass];
+                gpu.raise_clock()?;
                 gpu.time(&passes)?;
                 let mut times_ms = (0..samples).map(|_| gpu.time(&passes)).collect::<Result<Vec<_>>>()?;
                 let gb_per_s = (groups * group_bytes) as f64 / median(&mut times_ms) / 1e6;

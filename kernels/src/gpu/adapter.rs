@@ -214,8 +214,6 @@ impl Adapter {
                 subgroup_sizes: limits::subgroup_sizes(&properties13),
                 max_subgroups: properties13.max_compute_workgroup_subgroups,
                 cores: is_modern.then(|| limits::cores(instance, physical, &offered)).flatten(),
-                shared_float_add: float_atomics.shader_shared_float32_atomic_add == vk::TRUE,
-                shared_double_add: float_atomics.shader_shared_float64_atomic_add == vk::TRUE,
                 shared_atomics64: features12.shader_shared_int64_atomics == vk::TRUE,
             },
         })

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use ash::vk;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+use rayon::prelude::*;
 
 use super::device::Device;
 use super::pass::{ARGUMENT_BYTES, Pass};
@@ -113,6 +114,12 @@ pub struct Buffer<T> {
 }
 
 impl<T: Data> Buffer<T> {
+    pub(super) fn allocate(device: &Rc<Device>, name: &str, count: usize) -> Result<Self> {
+        let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
+        let raw = RawBuffer::new(device, name, bytes, MemoryLocation::GpuOnly)?;
+        Ok(Self { raw: Rc::new(raw), element: PhantomData })
+    }
+
     pub fn count(&self) -> usize {
         self.raw.bytes as usize / size_of::<T>()
     }
@@ -127,6 +134,14 @@ impl<T: Data> Buffer<T> {
     }
 }
 
+/// One core copies more slowly than the bus does.
+fn copy(from: &[u8], to: &mut [u8]) {
+    const TASK_BYTES: usize = 1 << 20;
+    from.par_chunks(TASK_BYTES)
+        .zip(to.par_chunks_mut(TASK_BYTES))
+        .for_each(|(from, to)| to.copy_from_slice(from));
+}
+
 impl Gpu {
     /// Fails as allocating buffers of these sizes would, before the host spends time on their contents.
     pub fn check_room(&self, name: &str, sizes_bytes: &[u64]) -> Result<()> {
@@ -135,7 +150,7 @@ impl Gpu {
 
     /// A buffer of zeros.
     pub fn buffer<T: Data>(&self, name: &str, count: usize) -> Result<Buffer<T>> {
-        let buffer = self.allocate(name, count)?;
+        let buffer = Buffer::allocate(&self.0.device, name, count)?;
         self.run(&[Pass::clear("clear", &buffer)])?;
         Ok(buffer)
     }
@@ -146,7 +161,7 @@ impl Gpu {
 
     /// One buffer that holds the pieces one after another.
     pub fn upload_pieces<T: Data>(&self, name: &str, pieces: &[&[T]]) -> Result<Buffer<T>> {
-        let buffer = self.allocate(name, pieces.iter().map(|piece| piece.len()).sum())?;
+        let buffer = Buffer::allocate(&self.0.device, name, pieces.iter().map(|piece| piece.len()).sum())?;
         self.write_pieces(&buffer, pieces)?;
         Ok(buffer)
     }
@@ -165,7 +180,7 @@ impl Gpu {
             let mut rest: &[u8] = bytemuck::cast_slice(piece);
             while !rest.is_empty() {
                 let (now, later) = rest.split_at(rest.len().min(STAGING_BYTES - staged_bytes));
-                staging.mapped()[staged_bytes..][..now.len()].copy_from_slice(now);
+                copy(now, &mut staging.mapped()[staged_bytes..][..now.len()]);
                 (rest, staged_bytes) = (later, staged_bytes + now.len());
                 if staged_bytes == STAGING_BYTES || sent_bytes + staged_bytes == total_bytes {
                     let region =
@@ -196,14 +211,8 @@ impl Gpu {
             let offset = first * size_of::<T>() + index * STAGING_BYTES;
             let region = vk::BufferCopy::default().src_offset(offset as u64).size(piece.len() as u64);
             self.0.queue.copy(buffer.raw.handle, staging.handle, region)?;
-            piece.copy_from_slice(&staging.mapped()[..piece.len()]);
+            copy(&staging.mapped()[..piece.len()], piece);
         }
         Ok(elements)
-    }
-
-    fn allocate<T: Data>(&self, name: &str, count: usize) -> Result<Buffer<T>> {
-        let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
-        let raw = RawBuffer::new(&self.0.device, name, bytes, MemoryLocation::GpuOnly)?;
-        Ok(Buffer { raw: Rc::new(raw), element: PhantomData })
     }
 }

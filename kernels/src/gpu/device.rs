@@ -39,17 +39,15 @@ impl Device {
             .synchronization2(true)
             .subgroup_size_control(true)
             .compute_full_subgroups(true);
-        let mut float_atomics = vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::default()
-            .shader_buffer_float32_atomic_add(adapter.features.contains(&Feature::FloatAtomics))
-            .shader_shared_float32_atomic_add(adapter.group_limits.shared_float_add)
-            .shader_shared_float64_atomic_add(adapter.group_limits.shared_double_add);
+        let mut float_atomics =
+            vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT::default().shader_buffer_float32_atomic_add(true);
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features)
             .push_next(&mut features12)
             .push_next(&mut features13);
-        if adapter.extensions.contains(&ext::shader_atomic_float::NAME) {
+        if adapter.features.contains(&Feature::FloatAtomics) {
             info = info.push_next(&mut float_atomics);
         }
         // SAFETY: each feature is either required by Vulkan 1.3 or was found on the adapter.

@@ -11,9 +11,7 @@ pub struct GroupLimits {
     pub max_subgroups: u32,
     /// Multiprocessors or compute units, where the driver tells.
     pub cores: Option<u32>,
-    /// Which atomics work on shared memory: adding a float, adding a double, and those on 64-bit integers.
-    pub shared_float_add: bool,
-    pub shared_double_add: bool,
+    /// Whether 64-bit atomics work on shared memory.
     pub shared_atomics64: bool,
 }
 

@@ -7,6 +7,7 @@
 mod adapter;
 mod buffer;
 mod caches;
+mod clock;
 mod device;
 mod instance;
 mod layout;
@@ -17,7 +18,7 @@ mod queue;
 mod run;
 pub(crate) mod shader;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -42,6 +43,9 @@ struct Context {
     pipelines: pipelines::Pipelines,
     staging: RefCell<buffer::RawBuffer>,
     arguments: buffer::RawBuffer,
+    /// For [`Gpu::raise_clock`]: where its probe writes, and the probe's time at the best clock.
+    clock_sink: Buffer<u32>,
+    best_clock_ms: Cell<Option<f64>>,
     /// Collects pass times during [`Gpu::measure`].
     log: RefCell<Option<Vec<PassTime>>>,
 }
@@ -60,6 +64,8 @@ impl Gpu {
             pipelines: pipelines::Pipelines::new(&device, arguments.handle)?,
             staging: RefCell::new(buffer::RawBuffer::staging(&device)?),
             arguments,
+            clock_sink: Buffer::allocate(&device, "clock_sink", 1)?,
+            best_clock_ms: Cell::default(),
             log: RefCell::default(),
             device,
         })))

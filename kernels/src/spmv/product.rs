@@ -73,6 +73,7 @@ impl Product {
             Cache::Warm => self.chosen.time_batch(&self.gpu)?,
             Cache::Cold => {
                 let flusher = self.flusher.take().map_or_else(|| Flusher::new(&self.gpu), Ok)?;
+                self.gpu.raise_clock()?;
                 self.flusher.insert(flusher).flush(&self.gpu)?;
                 self.gpu.time(&self.chosen.passes)?
             }

@@ -31,7 +31,7 @@ parameters! {
         precision: Precision = Precision::F32;
         /// One vector, or three at once.
         vectors: Vectors = Vectors::One;
-        /// Lanes that share a row in `csr`, a power of two. By default a short trial decides.
+        /// Lanes that share a row, a power of two. By default a short trial decides.
         lanes: Option<u32> = None, 1..=128;
         /// Lanes in a group, a power of two. By default a short trial decides.
         group_size: Option<u32> = None, 32..=1024;
@@ -99,4 +99,11 @@ pub struct Tuning {
     pub subgroup_size: Option<u32>,
     pub unroll: Option<u32>,
     pub tiles: Option<u32>,
+}
+
+impl Tuning {
+    /// The rows of a group, in formats that give every row the same lanes.
+    pub(super) fn group_rows(&self) -> u32 {
+        self.group_size / self.lanes.unwrap_or(1)
+    }
 }

@@ -38,6 +38,7 @@ impl Candidate {
     /// Milliseconds for one product, of a batch with a full barrier after each.
     pub fn time_batch(&self, gpu: &Gpu) -> Result<f64> {
         let passes: Vec<_> = (0..self.batch).flat_map(|_| self.passes.iter().cloned()).collect();
+        gpu.raise_clock()?;
         Ok(gpu.time(&passes)? / self.batch as f64)
     }
 }
@@ -121,6 +122,12 @@ impl<'a> Trial<'a> {
         Ok(tunings)
     }
 
+    /// Whether shared memory has room for so many sums.
+    pub fn has_shared_sums(&self, count: u32) -> bool {
+        let sum_bytes = self.settings.vectors.stride() as u64 * self.settings.precision.bytes();
+        u64::from(count) * sum_bytes <= self.gpu.group_limits().shared_bytes.into()
+    }
+
     /// Refuses work of which lavapipe would silently drop a part: it ends loops after 65,535 iterations in all.
     pub fn check_loop(&self, format: Format, steps: usize) -> Result<()> {
         const MAX_STEPS: usize = 16_384;
@@ -146,6 +153,7 @@ impl<'a> Trial<'a> {
         for &tuning in tunings {
             let shape = |pass: Pass| tuning.subgroup_size.into_iter().fold(pass, Pass::subgroup_size);
             let passes: Vec<_> = passes(&tuning).into_iter().map(shape).collect();
+            self.gpu.raise_clock()?;
             let once_ms = self.gpu.time(&passes)?.min(self.gpu.time(&passes)?);
             let batch = ((BATCH_MS / once_ms) as usize).clamp(1, MAX_BATCH);
             let description = Description { tuning, convert_ms, matrix_bytes, moved_bytes };

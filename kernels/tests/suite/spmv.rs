@@ -90,7 +90,9 @@ fn every_exact_format_agrees_with_the_host() {
             let settings = Settings {
                 precision,
                 vectors,
-                lanes: (format == Format::Csr).then_some(4),
+                lanes: [(Format::Csr, 4), (Format::Sell, 1), (Format::Compressed, 2)]
+                    .into_iter()
+                    .find_map(|(with, lanes)| (with == format).then_some(lanes)),
                 group_size: Some(64),
                 unroll: (format != Format::Rows).then_some(3),
                 tiles: (format == Format::Tiled).then_some(tiles),
@@ -171,7 +173,7 @@ fn a_hub_row_is_summed_whole_or_refused() {
 #[test]
 fn what_cannot_be_honoured_is_refused() {
     let (gpu, mut matrix) = (gpu(), matrix_of(2, [vec![0, 1], vec![1]]));
-    assert!(refusal(&gpu, &matrix, &Settings { lanes: Some(4), ..with(Format::Sell) }).contains("`lanes`"));
+    assert!(refusal(&gpu, &matrix, &Settings { lanes: Some(4), ..with(Format::Tiled) }).contains("`lanes`"));
     assert!(
         refusal(
             &gpu,

@@ -2,11 +2,7 @@
 
 #include "spmv/formats/parts.glsl"
 
-#if HAS_SHARED_ADD
-#define Cell Real
-#define to_cell(number) number
-#define from_cell(cell) cell
-#elif DOUBLE
+#if DOUBLE
 #define Cell uint64_t
 #define to_cell doubleBitsToUint64
 #define from_cell uint64BitsToDouble
@@ -22,16 +18,13 @@ void clear_slot(uint slot) {
     [[unroll]] for (uint i = 0; i < CHANNELS; i++) cells[i * SLOTS + slot] = Cell(0);
 }
 
+// Takes the cell's sum out and puts it back with the term. What another lane left meanwhile is the next term.
+// This needs only integer atomics, and on an H100 it is faster than the driver's own atomic addition.
 void add_to_cell(uint cell, Real term) {
-#if HAS_SHARED_ADD
-    atomicAdd(cells[cell], term);
-#else
-    Cell expected, found = cells[cell];
     do {
-        expected = found;
-        found = atomicCompSwap(cells[cell], expected, to_cell(from_cell(expected) + term));
-    } while (found != expected);
-#endif
+        term += from_cell(atomicExchange(cells[cell], Cell(0)));
+        term = from_cell(atomicExchange(cells[cell], to_cell(term)));
+    } while (term != 0.0);
 }
 
 void add_to_slot(uint slot, Sum term) {

@@ -13,12 +13,10 @@ fn part_entries(tuning: &Tuning) -> u32 {
 }
 
 pub fn enter<T: Real>(trial: &mut Trial) -> Result<()> {
-    let sum_bytes = (trial.settings.vectors.stride() * size_of::<T>()) as u32;
-    let shared_bytes = trial.gpu.group_limits().shared_bytes;
     // An odd number of terms for each lane spreads them over the banks of shared memory.
     let options = Options { group_sizes: vec![64, 256], unrolls: vec![3, 7], ..Options::default() };
     let tunings = trial.tunings(Format::Balanced, options, |tuning| {
-        (part_entries(tuning) + tuning.group_size) * sum_bytes <= shared_bytes
+        trial.has_shared_sums(part_entries(tuning) + tuning.group_size)
     })?;
 
     let began = Instant::now();

@@ -61,6 +61,6 @@ pub fn enter<T: Real>(trial: &mut Trial) -> Result<()> {
     let (arrays, bytes) = upload::<T>(trial)?;
     let pass = kernel(trial, "spmv/formats/csr.glsl").with(&arrays);
     trial.enter(Stored { began, bytes, read_bytes: None }, &tunings, |tuning| {
-        vec![launch(&pass, tuning, matrix.rows.div_ceil(tuning.group_size / tuning.lanes.unwrap_or(1)))]
+        vec![launch(&pass, tuning, matrix.rows.div_ceil(tuning.group_rows()))]
     })
 }

@@ -16,12 +16,9 @@ gpu_struct! {
 }
 
 pub fn enter<T: Real>(trial: &mut Trial) -> Result<()> {
-    let Trial { gpu, matrix, settings, operands, .. } = *trial;
-    let sum_bytes = (settings.vectors.stride() * size_of::<T>()) as u32;
+    let Trial { gpu, matrix, operands, .. } = *trial;
     let options = Options { group_sizes: vec![LANES], ..Options::default() };
-    let tunings = trial.tunings(Format::Rows, options, |tuning| {
-        tuning.group_size * sum_bytes <= gpu.group_limits().shared_bytes
-    })?;
+    let tunings = trial.tunings(Format::Rows, options, |tuning| trial.has_shared_sums(tuning.group_size))?;
     let (rows, budget, entry_words) = (matrix.rows as usize, longest_row(matrix), 1 + size_of::<T>() / 4);
     trial.check_loop(Format::Rows, budget / tunings[0].group_size as usize)?;
     gpu.check_room("entries", &[(rows as u64 * budget as u64).saturating_mul(4 * entry_words as u64)])?;

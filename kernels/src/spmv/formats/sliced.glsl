@@ -1,4 +1,4 @@
-// A lane sums each row of a slice, as `slices.rs` lays it out.
+// LANES lanes sum each row of a slice, as `slices.rs` lays it out.
 
 #include "spmv/numbers.glsl"
 
@@ -14,16 +14,13 @@ uint slice_column(uvec4 slice, uint number, uint block_row) {
 #endif
 }
 
-void run(uint group, uint lane) {
-    uint place = group * GROUP_SIZE + lane;
-    if (place >= row_count) return;
+// The lane's share of a row: every LANES-th stretch of UNROLL runs.
+Sum sum_share(uint place, uint block_row, uint share) {
     uvec4 slice = slices.at[place / SLICE_ROWS];
-    uint block = place / BLOCK_ROWS;
-    uint block_row = (SORTED != 0 ? order.at[block] : block) * BLOCK_ROWS;
-    uint first_number = block - place / SLICE_ROWS * SLICE_ROWS / BLOCK_ROWS;
+    uint first_number = place / BLOCK_ROWS - place / SLICE_ROWS * SLICE_ROWS / BLOCK_ROWS;
     uint first_value = slice.x + place % SLICE_ROWS, steps = slice.z;
     Sum sum = Sum(0.0);
-    for (uint first = 0; first < steps; first += UNROLL) {
+    for (uint first = share * UNROLL; first < steps; first += LANES * UNROLL) {
         // Past the row's end a lane loads its last run again: without a branch, all loads are in flight at once.
         [[unroll]] for (uint i = 0; i < UNROLL; i++) {
             uint step = min(first + i, steps - 1);
@@ -34,5 +31,25 @@ void run(uint group, uint lane) {
             }
         }
     }
-    store_y(block_row + place % BLOCK_ROWS, sum);
+    return sum;
+}
+
+#if LANES > 1
+shared Sum shares[GROUP_SIZE];
+#endif
+
+void run(uint group, uint lane) {
+    // A row's lanes are a slice apart, so that neighbouring lanes still load neighbouring values.
+    uint share = lane / SLICE_ROWS % LANES;
+    uint place = group * (GROUP_SIZE / LANES) + lane / (SLICE_ROWS * LANES) * SLICE_ROWS + lane % SLICE_ROWS;
+    uint loaded_place = min(place, row_count - 1), block = loaded_place / BLOCK_ROWS;
+    uint block_row = (SORTED != 0 ? order.at[block] : block) * BLOCK_ROWS;
+    Sum sum = sum_share(loaded_place, block_row, share);
+#if LANES > 1
+    shares[lane] = sum;
+    barrier();
+    if (share > 0) return;
+    [[unroll]] for (uint i = 1; i < LANES; i++) sum += shares[lane + i * SLICE_ROWS];
+#endif
+    if (place < row_count) store_y(block_row + place % BLOCK_ROWS, sum);
 }

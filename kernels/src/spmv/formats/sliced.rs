@@ -1,4 +1,4 @@
-//! `sell` and `compressed`: sliced ELL with a lane on each row, without and with compressed indices.
+//! `sell` and `compressed`: sliced ELL without and with compressed indices.
 
 use std::time::Instant;
 
@@ -13,6 +13,9 @@ const MAX_PADDING: usize = 4;
 
 /// Below this many stored values, padding does no harm.
 const FEW_VALUES: usize = 1 << 20;
+
+/// From this length on, several lanes may pay on a row.
+const LONG_ROW: usize = 24;
 
 pub fn enter<T: Real>(trial: &mut Trial, format: Format) -> Result<()> {
     let (gpu, matrix, began) = (trial.gpu, trial.matrix, Instant::now());
@@ -31,8 +34,13 @@ pub fn enter<T: Real>(trial: &mut Trial, format: Format) -> Result<()> {
     let runs = (padded / SLICE_ROWS).div_ceil(slicing.widths.len() * slicing.run);
     let unroll = |values: usize| runs.div_ceil(runs.div_ceil((values / slicing.run).max(1))) as u32;
     let unrolls = [4, 9, 16].map(unroll).to_vec();
-    let options = Options { group_sizes: vec![128, 512], unrolls, ..Options::default() };
-    let tunings = trial.tunings(format, options, |_| true)?;
+    let lanes = if runs * slicing.run >= LONG_ROW { vec![1, 4] } else { vec![1] };
+    let options = Options { lanes, group_sizes: vec![128, 512], unrolls, ..Options::default() };
+    let tunings = trial.tunings(format, options, |tuning| {
+        let lanes = tuning.lanes.unwrap_or(1);
+        lanes * SLICE_ROWS as u32 <= tuning.group_size
+            && (lanes == 1 || trial.has_shared_sums(tuning.group_size))
+    })?;
 
     let slices = slicing.convert::<T>();
     let headers = gpu.upload("slices", &slices.headers)?;
@@ -51,6 +59,6 @@ pub fn enter<T: Real>(trial: &mut Trial, format: Format) -> Result<()> {
         .input("values", &values);
     let bytes = headers.bytes() + order.bytes() + indices.bytes() + values.bytes();
     trial.enter(Stored { began, bytes, read_bytes: None }, &tunings, |tuning| {
-        vec![launch(&pass, tuning, matrix.rows.div_ceil(tuning.group_size))]
+        vec![launch(&pass, tuning, matrix.rows.div_ceil(tuning.group_rows()))]
     })
 }

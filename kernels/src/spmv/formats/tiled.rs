@@ -44,8 +44,7 @@ fn upload<T, U: Data>(
 
 pub fn enter<T: Real>(trial: &mut Trial) -> Result<()> {
     let (gpu, matrix, limits) = (trial.gpu, trial.matrix, trial.gpu.group_limits());
-    let has_add = if size_of::<T>() == 4 { limits.shared_float_add } else { limits.shared_double_add };
-    if !has_add && size_of::<T>() == 8 && !limits.shared_atomics64 {
+    if size_of::<T>() == 8 && !limits.shared_atomics64 {
         let feature = "64-bit atomics in shared memory".to_owned();
         return Err(Error::Unsupported { device: gpu.info().name.clone(), feature });
     }
@@ -57,7 +56,7 @@ pub fn enter<T: Real>(trial: &mut Trial) -> Result<()> {
     // Larger tiles share more gathers, but every core should get the same number of them.
     let cores = limits.cores.unwrap_or(GUESSED_CORES);
     let fewest = matrix.rows.div_ceil(max_rows).next_multiple_of(cores);
-    let tiles = vec![fewest, 2 * fewest];
+    let tiles = if limits.cores.is_some() { vec![fewest] } else { vec![fewest, 2 * fewest] };
     let options = Options { group_sizes: vec![512, 1024], unrolls: vec![1, 2], tiles, ..Options::default() };
     let mut tunings = trial.tunings(Format::Tiled, options, |_| true)?;
     let entries = matrix.values.len() as u64;
@@ -83,7 +82,6 @@ pub fn enter<T: Real>(trial: &mut Trial) -> Result<()> {
         let indices = upload(gpu, "indices", &tiles, |tile| &tile.indices)?;
         let values = upload(gpu, "values", &tiles, |tile| &tile.values)?;
         let pass = kernel(trial, "spmv/formats/tiled.glsl")
-            .flag("HAS_SHARED_ADD", has_add)
             .define("SLOTS", slots)
             .define("SLOT_BITS", SLOT_BITS)
             .define("CHUNK_QUADS", CHUNK / 4)

@@ -9,7 +9,6 @@ Tries every format, algorithm and layout that cuSPARSE has for a matrix, after p
 import argparse
 import contextlib
 import csv
-import ctypes
 import json
 import statistics
 import subprocess
@@ -18,29 +17,31 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from ctypes import byref, c_int, c_int64, c_size_t, c_void_p
+from ctypes import byref, c_int64, c_size_t, c_void_p
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import cupy
 import numpy as np
+from cusparse_formats import Matrix, Stored
+from cusparse_library import (
+    COLUMN_MAJOR,
+    DTYPES,
+    NON_TRANSPOSE,
+    ROW_MAJOR,
+    VALUE_TYPES,
+    Array,
+    Library,
+    UnsupportedError,
+    pointer,
+)
 
-# CuPy has no type annotations.
-Array = Any
 Row = dict[str, object]
 
-# From cusparse.h and library_types.h.
-INDEX_32, BASE_ZERO, NON_TRANSPOSE, COLUMN_MAJOR, ROW_MAJOR, NOT_SUPPORTED = (
-    2,
-    0,
-    0,
-    1,
-    2,
-    10,
-)
-VALUE_TYPES = {"f32": 0, "f64": 1}
+
+# From cusparse.h.
 SPMV_ALGORITHMS = {
     "CSR": {"CSR_ALG1": 2, "CSR_ALG2": 3},
     "COO": {"COO_ALG1": 1},
@@ -60,167 +61,9 @@ RGB_LAYOUTS = {
     "row-major, 4 vectors": (ROW_MAJOR, 4, 4),
     "column-major": (COLUMN_MAJOR, 3, 3),
 }
-DTYPES = {"f32": np.float32, "f64": np.float64}
 TOLERANCES = {"f32": 1e-4, "f64": 1e-12}
-SLICE_ROWS = (32, 128)
-MAX_PADDING = 4
-MAX_BLOCK = 8
 BATCH_MS, MAX_BATCH = 1.0, 32
 SAMPLING_MS, MIN_SAMPLES, MAX_SAMPLES = 40.0, 10, 40
-
-
-class UnsupportedError(Exception):
-    """This version of cuSPARSE lacks a function, or the combination that it was asked for."""
-
-
-class Library:
-    def __init__(self, path: str, stream: int) -> None:
-        # CuPy finds and loads the library wherever it is installed, after which its name is enough.
-        cupy.cuda.Device().cusparse_handle  # noqa: B018
-        self.library = ctypes.CDLL(path)
-        self.handle = self.create("Create")
-        self.call("SetStream", self.handle, c_void_p(stream))
-
-    def call(self, name: str, *arguments: object) -> None:
-        function = getattr(self.library, f"cusparse{name}", None)
-        status = NOT_SUPPORTED if function is None else function(*arguments)
-        if status == NOT_SUPPORTED:
-            raise UnsupportedError(name)
-        if status != 0:
-            raise RuntimeError(f"cusparse{name} returned status {status}")
-
-    def create(self, name: str, *arguments: object) -> c_void_p:
-        descriptor = c_void_p()
-        self.call(name, byref(descriptor), *arguments)
-        return descriptor
-
-    def version(self) -> str:
-        parts = [c_int() for _ in range(3)]
-        for index, part in enumerate(parts):
-            self.call("GetProperty", index, byref(part))
-        return ".".join(str(part.value) for part in parts)
-
-
-def pointer(array: Array) -> c_void_p:
-    return c_void_p(array.data.ptr)
-
-
-@dataclass
-class Stored:
-    """A matrix in one format, as the arguments of the function that describes it."""
-
-    format: str
-    note: str
-    function: str
-    sizes: tuple[int, ...]
-    indices: tuple[Array, Array]
-    values: Array
-
-    def describe(self, library: Library, precision: str) -> c_void_p:
-        types = [INDEX_32] * (1 if self.format == "COO" else 2) + [
-            BASE_ZERO,
-            VALUE_TYPES[precision],
-        ]
-        order = [ROW_MAJOR] if self.format == "BSR" else []
-        arrays = map(pointer, (*self.indices, self.values))
-        return library.create(
-            self.function, *map(c_int64, self.sizes), *arrays, *types, *order
-        )
-
-    def bytes(self) -> int:
-        return sum(int(array.nbytes) for array in (*self.indices, self.values))
-
-
-class Matrix:
-    def __init__(self, file: Path) -> None:
-        with np.load(file) as arrays:
-            self.hash: str = arrays["matrix_hash"].item().decode()
-            self.rows, self.cols = map(int, arrays["shape"])
-            self.starts = cupy.asarray(arrays["indptr"], dtype=np.int32)
-            self.columns = cupy.asarray(arrays["indices"], dtype=np.int32)
-            self.values = cupy.asarray(arrays["data"], dtype=np.float64)
-        self.lengths = self.starts[1:] - self.starts[:-1]
-        entries = cupy.arange(self.columns.size, dtype=np.int32)
-        self.entry_rows = (
-            cupy.searchsorted(self.starts, entries, side="right") - 1
-        ).astype(np.int32)
-        self.places = entries - self.starts[self.entry_rows]
-        # Three vectors as gibench's are: in [0.5, 1), and exact in either precision.
-        self.x = cupy.asarray(
-            np.random.default_rng(1).uniform(0.5, 1, (3, self.cols)).astype(np.float32)
-        )
-        sums = (
-            cupy.bincount(self.entry_rows, self.values * x[self.columns], self.rows)
-            for x in self.x
-        )
-        self.y = cupy.stack(list(sums))
-
-    def formats(self, precision: str) -> Iterator[Stored]:
-        values = self.values.astype(DTYPES[precision])
-        sizes = (self.rows, self.cols, values.size)
-        yield Stored("CSR", "", "CreateCsr", sizes, (self.starts, self.columns), values)
-        yield Stored(
-            "COO", "", "CreateCoo", sizes, (self.entry_rows, self.columns), values
-        )
-        for slice_rows in SLICE_ROWS:
-            yield from self.sliced(values, slice_rows)
-        for block in range(2, MAX_BLOCK + 1):
-            yield from self.blocked(values, block)
-
-    def sliced(self, values: Array, height: int) -> Iterator[Stored]:
-        lengths = np.pad(
-            cupy.asnumpy(self.lengths).astype(np.int64), (0, -self.rows % height)
-        )
-        offsets = np.concatenate(
-            [[0], lengths.reshape(-1, height).max(axis=1).cumsum() * height]
-        )
-        padded = int(offsets[-1])
-        if padded > min(MAX_PADDING * values.size, np.iinfo(np.int32).max):
-            return
-        starts = cupy.asarray(offsets, dtype=np.int32)
-        places = (
-            starts[self.entry_rows // height]
-            + self.places * height
-            + self.entry_rows % height
-        )
-        columns, stored = (
-            cupy.full(padded, -1, np.int32),
-            cupy.zeros(padded, values.dtype),
-        )
-        columns[places], stored[places] = self.columns, values
-        sizes = (self.rows, self.cols, values.size, padded, height)
-        yield Stored(
-            "SELL",
-            f", slices of {height}",
-            "CreateSlicedEll",
-            sizes,
-            (starts, columns),
-            stored,
-        )
-
-    def blocked(self, values: Array, side: int) -> Iterator[Stored]:
-        """Only if the matrix consists of full blocks."""
-        if self.rows % side or self.cols % side:
-            return
-        lengths = cupy.asnumpy(self.lengths).reshape(-1, side)
-        if (lengths % side).any() or (lengths != lengths[:, :1]).any():
-            return
-        starts = self.starts[::side] // side**2
-        blocks = starts[self.entry_rows // side] + self.places // side
-        columns, stored = (
-            cupy.zeros(values.size // side**2, np.int32),
-            cupy.zeros_like(values),
-        )
-        columns[blocks] = self.columns // side
-        if (columns[blocks] * side + self.places % side != self.columns).any():
-            return
-        stored[(blocks * side + self.entry_rows % side) * side + self.places % side] = (
-            values
-        )
-        sizes = (self.rows // side, self.cols // side, columns.size, side, side)
-        yield Stored(
-            "BSR", f", blocks of {side}", "CreateBsr", sizes, (starts, columns), stored
-        )
 
 
 def sample(product: Callable[[], None]) -> list[float]:
@@ -400,17 +243,21 @@ def time_matrix(
                     yield {**row, "algorithm": name + stored.note}
 
 
-def read_points(run: Path) -> dict[tuple[str, str], set[tuple[str, int]]]:
-    """For each matrix and its hash, the precisions and numbers of vectors that the run timed."""
-    wanted: dict[tuple[str, str], set[tuple[str, int]]] = {}
+def read_points(run: Path) -> dict[tuple[str, ...], set[tuple[str, int]]]:
+    """Precisions and numbers of vectors, by hash and arguments of `gibench export`."""
+    wanted: dict[tuple[str, ...], set[tuple[str, int]]] = {}
     if (run / "points.csv").is_file():
         with (run / "points.csv").open(newline="") as table:
             for point in csv.DictReader(table):
                 if point["method"] == "spmv" and point["status"] == "ok":
                     kind = (point["precision"], 3 if point["vectors"] == "rgb" else 1)
-                    wanted.setdefault(
-                        (point["matrix"], point["matrix_hash"]), set()
-                    ).add(kind)
+                    keys = [
+                        f"--set={key}={point[key]}"
+                        for key in ("voxels", "rays")
+                        if point.get(key)
+                    ]
+                    matrix = (point["matrix_hash"], point["matrix"], *keys)
+                    wanted.setdefault(matrix, set()).add(kind)
     if not wanted:
         sys.exit(
             f"{run} holds no `spmv` point; make some with `gibench spmv --out {run}`"
@@ -444,10 +291,14 @@ def main() -> None:
             Library(options.library, stream.ptr),
             Path(folder) / "matrix.npz",
         )
-        for (spec, matrix_hash), kinds in wanted.items():
-            print(spec, file=sys.stderr)
+        for (matrix_hash, spec, *keys), kinds in wanted.items():
+            print(spec, *keys, file=sys.stderr)
             file.unlink(missing_ok=True)
-            subprocess.run([options.gibench, "export", spec, "--out", file], check=True)
+            subprocess.run(
+                [options.gibench, "export", spec, *keys, "--out", file],
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
             matrix = Matrix(file)
             if matrix.hash != matrix_hash:
                 sys.exit(

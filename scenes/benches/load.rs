@@ -1,9 +1,10 @@
-//! Time to load a glTF file, and to build each procedural scene.
+//! Time to load a glTF file, to build each procedural scene, and to generate and read matrices.
 
 use std::path::Path;
 
 use bytemuck::cast_slice;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use gibench_scenes::matrix::{self, Generator, market};
 use gibench_scenes::{Scene, Vertex, load};
 use serde_json::json;
 
@@ -62,5 +63,20 @@ fn loading(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, loading);
+/// About four million entries each, or 130 MB of text.
+fn matrices(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("matrix");
+    group.sample_size(10);
+    for spec in ["stencil:side=53,points=27", "fem:nodes=20k", "powerlaw:rows=250k", "uniform:rows=250k"] {
+        let generator: Generator = spec.parse().unwrap();
+        group.throughput(Throughput::Elements(generator.size().entries.into()));
+        group.bench_function(format!("generate {spec}"), |bencher| bencher.iter(|| generator.generate()));
+    }
+    let mut text = Vec::new();
+    matrix::load("fem:nodes=20k").unwrap().write_market(&mut text).unwrap();
+    group.throughput(Throughput::Bytes(text.len() as u64));
+    group.bench_function("read", |bencher| bencher.iter(|| market::read(&text[..]).unwrap()));
+}
+
+criterion_group!(benches, loading, matrices);
 criterion_main!(benches);

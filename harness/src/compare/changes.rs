@@ -2,8 +2,9 @@
 
 use super::pairing::{self, Pairing, Rules, Run};
 use super::verdict::{self, Judgement, MinimumEffect, Quantity, Reading, Verdict};
-use crate::outcome::{PassRow, Row, Status};
+use crate::outcome::{PassRow, Row, Stage, Status};
 use crate::report::settings::{self, grouped};
+use crate::report::spmv::is_auto;
 use crate::report::{columns, text};
 use crate::spmv::results::is_lossy;
 use crate::statistics::Estimate;
@@ -121,21 +122,30 @@ fn unjudged<'a>(runs: [&Run; 2], pairs: &[[&'a Row; 2]]) -> Vec<Change<'a>> {
     };
     let mut changes = Vec::new();
     for (measure, quantity) in MEASURES {
-        // An exact product has passed its check, and its rounding changes with any order of summing.
-        let counts = |rows: &[&Row; 2]| measure != "rel_error" || is_lossy(rows[0]);
+        let counts = |rows: &[&Row; 2]| match measure {
+            // An exact product has passed its check, and its rounding changes with any order of summing.
+            "rel_error" => is_lossy(rows[0]),
+            // `auto` looks only at time, and may settle a near tie either way.
+            "matrix_bytes" => !is_auto(rows[0]),
+            _ => true,
+        };
         changes.extend(finished().filter(counts).filter_map(|rows| {
             let estimates = [columns::estimate(rows[0], measure)?, columns::estimate(rows[1], measure)?];
             Some(change(rows, measure, None, quantity, estimates))
         }));
     }
     for rows in finished() {
-        changes.extend(rows[0].passes.iter().filter_map(|pass| {
-            let other =
-                rows[1].passes.iter().find(|other| (&other.pass, other.stage) == (&pass.pass, pass.stage))?;
-            let estimates =
-                [pass, other].map(|pass| Estimate { value: pass.median_ms, interval: pass.interval_ms });
-            Some(change(rows, PASS_MEASURE, Some(pass), Quantity::Time, estimates))
-        }));
+        changes.extend(rows[0].passes.iter().filter(|pass| pass.stage != Stage::Product).filter_map(
+            |pass| {
+                let other = rows[1]
+                    .passes
+                    .iter()
+                    .find(|other| (&other.pass, other.stage) == (&pass.pass, pass.stage))?;
+                let estimates =
+                    [pass, other].map(|pass| Estimate { value: pass.median_ms, interval: pass.interval_ms });
+                Some(change(rows, PASS_MEASURE, Some(pass), Quantity::Time, estimates))
+            },
+        ));
     }
     changes
 }

@@ -7,7 +7,8 @@ use super::verdict::{self, MinimumEffect, Quantity, Reading};
 use crate::outcome::Row;
 use crate::report::figure::Figure;
 use crate::report::settings::grouped;
-use crate::report::spmv::charts::{Bar, Caption, bar_chart, conditions_slug};
+use crate::report::spmv::bars::{Bar, Caption, side_by_side};
+use crate::report::spmv::charts::conditions_slug;
 use crate::report::spmv::{
     Case, Listing, conditions, identity, is_auto, is_peer, kernel_name, matrix_name, time_ms,
 };
@@ -146,7 +147,7 @@ pub fn figures(comparison: &Comparison, place: usize) -> Vec<Figure> {
             })
         };
         let caption = caption(name, title, "Baseline time / new time", "Above 1, the new run is faster.");
-        bar_chart(caption, &contests.iter().filter_map(bar).collect::<Vec<_>>())
+        side_by_side(caption, &contests.iter().filter_map(bar).collect::<Vec<_>>())
     };
     let mut figures =
         vec![speedup_chart(&best, BEST_KERNEL, "Speed-up with each run's best kernel", &conditions)];
@@ -167,7 +168,7 @@ pub fn figures(comparison: &Comparison, place: usize) -> Vec<Figure> {
         let row = contests[0].rows[0];
         let name = format!("peak_share-{}", conditions_slug(row));
         let title = format!("Best kernel's share of each card's own read bandwidth: {}", conditions(row));
-        figures.push(bar_chart(caption(&name, &title, "Share", "Cached matrices have no bar."), &bars));
+        figures.push(side_by_side(caption(&name, &title, "Share", "Cached matrices have no bar."), &bars));
     }
     figures.into_iter().flatten().collect()
 }

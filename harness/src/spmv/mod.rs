@@ -3,6 +3,8 @@
 pub mod peers;
 pub mod results;
 mod source;
+#[cfg(test)]
+mod tests;
 
 use gibench_kernels::parameter::{Parameter, Parameters};
 use gibench_kernels::spmv::Settings;

@@ -75,23 +75,16 @@ pub fn add_rates(row: &mut Row, repeats: &[Timing]) {
         fact("rows").zip(fact("cols")).map(|(rows, cols)| (rows + cols) * settings.vectors.count() as f64);
     let value_bytes = entries.zip(vector_numbers).map(|(a, b)| (a + b) * settings.precision.bytes() as f64);
 
-    // `amount` is what one product does, in the rate's unit times a millisecond.
-    let rate = |amount: &dyn Fn(&Timing) -> Option<f64>| {
-        let series = |repeat: &Timing| {
-            amount(repeat).map(|amount| repeat.samples_ms.iter().map(|ms| amount / ms).collect())
-        };
-        repeats.iter().map(series).collect::<Option<Vec<Vec<f64>>>>().map(|series| repeated_median(&series))
-    };
     let floor_ms = |repeat: &Timing| {
         let (plateau, bytes) = (repeat.ceilings?.plateau()?, repeat.moved_bytes? as u64);
         (!plateau.is_cached(bytes)).then(|| plateau.floor_ms(bytes))
     };
-    let peak_share = rate(&floor_ms);
+    let peak_share = rate(repeats, floor_ms);
     let plateau = repeats[0].ceilings.and_then(Ceilings::plateau);
     let floor = |bytes: Option<f64>| peak_share.and(Some(Estimate::exact(plateau?.floor_ms(bytes? as u64))));
     let estimates = [
-        ("gb_per_s", rate(&|repeat| Some(repeat.moved_bytes? / 1e6))),
-        ("entries_per_s", rate(&|_| Some(entries? * 1e3))),
+        ("gb_per_s", rate(repeats, |repeat| Some(repeat.moved_bytes? / 1e6))),
+        ("entries_per_s", rate(repeats, |_| Some(entries? * 1e3))),
         ("peak_share", peak_share),
         ("floor_ms", floor(moved_bytes)),
         // A lossy format stores less than the values.
@@ -102,6 +95,20 @@ pub fn add_rates(row: &mut Row, repeats: &[Timing]) {
     }
     row.results
         .extend(plateau.and(moved_bytes).map(|_| ("cached".to_owned(), Value::Flag(peak_share.is_none()))));
+}
+
+/// What one product does, over its median time. A median of rates would disagree with `spmv_ms` slightly.
+fn rate(repeats: &[Timing], amount: impl Fn(&Timing) -> Option<f64>) -> Option<Estimate> {
+    let per_unit = |repeat: &Timing| {
+        amount(repeat)
+            .filter(|amount| *amount > 0.0)
+            .map(|amount| repeat.samples_ms.iter().map(|ms| ms / amount).collect())
+    };
+    let time = repeated_median(&repeats.iter().map(per_unit).collect::<Option<Vec<_>>>()?);
+    Some(Estimate {
+        value: time.value.recip(),
+        interval: time.interval.map(|(low, high)| (high.recip(), low.recip())),
+    })
 }
 
 pub fn is_lossy(row: &Row) -> bool {

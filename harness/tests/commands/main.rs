@@ -2,10 +2,12 @@
 
 #[cfg(target_os = "linux")]
 mod faults;
+mod frames;
 mod manual;
 mod own_shaders;
 mod resume;
 mod sandbox;
 mod shards;
+mod spmv;
 mod sweeps;
 mod tools;

@@ -6,6 +6,8 @@ mod compressed_gltf;
 mod glossy_gltf;
 mod gltf_features;
 mod images;
+mod matrix_files;
+mod matrix_generators;
 mod model;
 mod motion;
 mod sample_data;

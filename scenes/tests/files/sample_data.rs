@@ -9,7 +9,7 @@ use glam::Vec3;
 use crate::bad_gltf::assert_sound;
 use crate::model::load_path;
 
-fn sample_folder(name: &str) -> Option<PathBuf> {
+pub fn sample_folder(name: &str) -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data").join(name);
     if !folder.is_dir() {
         // Unlike `eprintln!`, this gets past the test runner's capture.

@@ -1,5 +1,6 @@
 mod command;
 mod pairing;
+mod spmv;
 mod verdict;
 
 use clap::Parser;

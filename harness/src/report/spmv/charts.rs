@@ -2,66 +2,14 @@
 
 use gibench_kernels::bandwidth::{Ceilings, Probe};
 
+use super::bars::{self, Bar, Caption, MAX_PANELS};
 use super::{Case, conditions, fastest, is_peer, kernel_name, matrix_name};
 use crate::outcome::{Outcome, Row};
-use crate::report::figure::{Figure, MAX_BARS, MAX_SERIES, Mark, Panel, Shape};
+use crate::report::figure::{Figure, Mark, Panel, Shape};
 use crate::report::settings::{self, grouped};
 use crate::report::{columns, text};
 use crate::spmv::results::is_lossy;
 use crate::statistics::Estimate;
-
-/// The ladder's eight matrices, and a few more.
-const MAX_PANELS: usize = 12;
-const WHISKERS: &str = "Whiskers: 95% confidence intervals, where wide enough to see.";
-
-/// One bar, by the names of its place in a chart.
-pub struct Bar {
-    pub panel: String,
-    pub category: String,
-    pub series: String,
-    pub value: Estimate,
-}
-
-/// The words of a bar chart.
-pub struct Caption {
-    pub name: String,
-    pub title: String,
-    pub notes: Vec<String>,
-    pub category_label: &'static str,
-    pub value_label: &'static str,
-}
-
-/// Names take their places in order of first appearance. None without bars.
-pub fn bar_chart(caption: Caption, bars: &[Bar]) -> Option<Figure> {
-    let Caption { name, title, mut notes, category_label, value_label } = caption;
-    let mut names = |name: fn(&Bar) -> &String, limit: usize, noun: &str| {
-        let mut names: Vec<String> =
-            grouped(bars, |bar| name(bar)).iter().map(|same| name(same[0]).clone()).collect();
-        notes.extend(
-            (names.len() > limit).then(|| format!("Only the first {limit} of {} {noun}.", names.len())),
-        );
-        names.truncate(limit);
-        names
-    };
-    let titles = names(|bar| &bar.panel, MAX_PANELS, "panels");
-    let categories = names(|bar| &bar.category, MAX_BARS, "groups of bars");
-    let mut legend = names(|bar| &bar.series, MAX_SERIES, "series");
-    let mark = |(point, bar): (usize, &Bar)| {
-        let x = Estimate::exact(categories.iter().position(|name| *name == bar.category)? as f64);
-        let series = legend.iter().position(|name| *name == bar.series)?;
-        Some(Mark { point, series, x, y: bar.value, noise_limited: false })
-    };
-    let panel = |title: String| {
-        let marks = bars.iter().filter(|bar| bar.panel == title).enumerate().filter_map(mark).collect();
-        Panel { title, marks, ..Panel::default() }
-    };
-    let panels = titles.into_iter().map(panel).collect();
-    legend.retain(|name| !name.is_empty());
-    notes.push(WHISKERS.to_owned());
-    let (x_label, y_label) = (category_label.to_owned(), value_label.to_owned());
-    let shape = Shape::Bars { categories };
-    (!bars.is_empty()).then_some(Figure { name, title, notes, x_label, y_label, shape, legend, panels })
-}
 
 /// Part of a file name, such as `f32-rgb-warm`.
 pub fn conditions_slug(row: &Row) -> String {
@@ -77,7 +25,7 @@ pub(in crate::report) fn figures(outcome: &Outcome) -> Vec<Figure> {
             let (category, series) = (matrix_name(row), conditions(row));
             Some(Bar { panel: String::new(), category, series, value: columns::estimate(row, column)? })
         };
-        let lead = "Each bar is `auto`, or the fastest exact format where `auto` was not run.";
+        let lead = "Each bar is the format auto, or the fastest exact one where that was not run.";
         let notes = vec![device.clone(), lead.to_owned(), note.to_owned()];
         let caption = Caption {
             name: format!("spmv-{column}"),
@@ -86,7 +34,7 @@ pub(in crate::report) fn figures(outcome: &Outcome) -> Vec<Figure> {
             category_label: "Matrix",
             value_label,
         };
-        bar_chart(caption, &cases.iter().filter_map(|case| bar(case.lead()?)).collect::<Vec<_>>())
+        bars::side_by_side(caption, &cases.iter().filter_map(|case| bar(case.lead()?)).collect::<Vec<_>>())
     };
     let overviews = [
         overview(
@@ -113,7 +61,7 @@ pub(in crate::report) fn figures(outcome: &Outcome) -> Vec<Figure> {
     ceilings(outcome, &device).into_iter().chain(overviews.into_iter().chain(by_format).flatten()).collect()
 }
 
-/// Entries a second, which is fair to formats that move different bytes. Only colours would not fit them all.
+/// Entries a second, which is fair to formats that move different bytes.
 fn formats(cases: &[&Case], device: &str) -> Option<Figure> {
     let bars_of = |case: &&Case| {
         let name = |row: &Row| match is_peer(row) {
@@ -124,7 +72,10 @@ fn formats(cases: &[&Case], device: &str) -> Option<Figure> {
         let bar = |rows: &Vec<&Row>| {
             let row = fastest(rows)?;
             let value = columns::estimate(row, "entries_per_s")?.over(1e9);
-            Some(Bar { panel: matrix_name(case.ours[0]), category: name(row), series: String::new(), value })
+            let kinds = [(is_peer(row), "another library"), (is_lossy(row), "gibench, lossy")];
+            let series =
+                kinds.iter().find(|(is, _)| *is).map_or("gibench, exact", |(_, kind)| kind).to_owned();
+            Some(Bar { panel: matrix_name(case.ours[0]), category: name(row), series, value })
         };
         let rows = case.ours.iter().chain(&case.peers).copied();
         grouped(rows, |row| name(row)).iter().filter_map(bar).collect::<Vec<_>>()
@@ -139,7 +90,7 @@ fn formats(cases: &[&Case], device: &str) -> Option<Figure> {
         category_label: "Format",
         value_label: "Billion entries a second",
     };
-    bar_chart(caption, &cases.iter().flat_map(bars_of).collect::<Vec<_>>())
+    bars::single(caption, &cases.iter().flat_map(bars_of).collect::<Vec<_>>())
 }
 
 fn ceilings(outcome: &Outcome, device: &str) -> Option<Figure> {

@@ -1,5 +1,6 @@
 //! What a report adds for SpMV points: one line for each matrix, the ceilings, and charts of both.
 
+pub mod bars;
 pub mod charts;
 mod headline;
 
@@ -56,7 +57,7 @@ pub fn matrix_name(row: &Row) -> String {
         .zip(["N", "R"])
         .filter_map(|(key, symbol)| Some(format!(" {symbol}={}", row.parameters.get(*key)?)));
     let name = row.parameters.get("matrix").map(Value::to_string).unwrap_or_default();
-    super::text::shortened(&name, 48) + &shape.collect::<String>()
+    super::text::shortened(&name, 72) + &shape.collect::<String>()
 }
 
 /// "auto: csr", "packed (lossy)" or "cuSPARSE CSR_ALG2".

@@ -3,7 +3,7 @@
 //! in the levels on either side. The pattern is not symmetric.
 
 use super::random::{Purpose, Random, jittered_start};
-use super::{Family, Parameter, assemble, starts_from_lengths};
+use super::{Family, Parameter, RowsAndEntries, assemble, starts_from_lengths};
 use crate::matrix::Matrix;
 
 pub const FAMILY: Family = Family {
@@ -38,7 +38,7 @@ impl Mesh {
         (2 * self.band.isqrt()).max(self.couplings)
     }
 
-    fn size(&self) -> Result<(u128, u128), String> {
+    fn size(&self) -> RowsAndEntries {
         if self.nodes < 3 * self.window() {
             return Err(format!("this `band` and `couplings` need at least {} nodes", 3 * self.window()));
         }

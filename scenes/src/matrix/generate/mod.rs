@@ -15,12 +15,14 @@ use self::random::{Purpose, Random};
 pub use self::spec::Generator;
 use super::{Matrix, Size};
 
+/// Or why the settings do not go together.
+type RowsAndEntries = Result<(u128, u128), String>;
+
 /// One family of square matrices. Its functions take the settings in the order of `parameters`.
 struct Family {
     name: &'static str,
     parameters: &'static [Parameter],
-    /// Rows and entries, or why the settings do not go together.
-    size: fn(&[u32]) -> Result<(u128, u128), String>,
+    size: fn(&[u32]) -> RowsAndEntries,
     generate: fn(&[u32], u32) -> Matrix,
 }
 

@@ -4,7 +4,7 @@
 //! `skew` 1, the fourth for 2 and the eighth for 3. Degrees then have the exponents 3, 2.33 and 2.14.
 
 use super::random::{Purpose, Random};
-use super::{Family, Parameter, assemble, starts_from_lengths};
+use super::{Family, Parameter, RowsAndEntries, assemble, starts_from_lengths};
 use crate::matrix::Matrix;
 
 pub const FAMILY: Family = Family {
@@ -54,7 +54,7 @@ impl Graph {
         ((rank - FIRST_RANK) as u32).min(self.rows - 1)
     }
 
-    fn size(&self) -> Result<(u128, u128), String> {
+    fn size(&self) -> RowsAndEntries {
         // Different columns are found by drawing again, which would take long in a nearly full row.
         if self.entries_before(1) >= u64::from(self.rows / 2) {
             return Err("the longest row would be over half full: lower `per_row` or `skew`".to_owned());

@@ -1,6 +1,6 @@
 //! A cube of grid points in lexicographic order, each coupled to itself and its 6 or 26 neighbours.
 
-use super::{Family, Parameter, assemble, starts_from_lengths};
+use super::{Family, Parameter, RowsAndEntries, assemble, starts_from_lengths};
 use crate::matrix::Matrix;
 
 pub const FAMILY: Family = Family {
@@ -13,7 +13,7 @@ pub const FAMILY: Family = Family {
     generate: |settings, seed| generate(settings[0], settings[1] == 27, seed),
 };
 
-fn size(side: u128, points: u32) -> Result<(u128, u128), String> {
+fn size(side: u128, points: u32) -> RowsAndEntries {
     match points {
         7 => Ok((side.pow(3), 7 * side.pow(3) - 6 * side.pow(2))),
         27 => Ok((side.pow(3), (3 * side - 2).pow(3))),

@@ -1,7 +1,7 @@
 //! Every column is as likely as any other, so reads of `x` have no locality.
 
 use super::random::{Purpose, Random, jittered_start};
-use super::{Family, Parameter, assemble};
+use super::{Family, Parameter, RowsAndEntries, assemble};
 use crate::matrix::Matrix;
 
 pub const FAMILY: Family = Family {
@@ -14,7 +14,7 @@ pub const FAMILY: Family = Family {
     generate: |settings, seed| generate(settings[0], settings[1], seed),
 };
 
-fn size(rows: u128, per_row: u128) -> Result<(u128, u128), String> {
+fn size(rows: u128, per_row: u128) -> RowsAndEntries {
     // Different columns are found by drawing again, which would take long in a nearly full row.
     if 4 * per_row > rows {
         return Err("`per_row` is at most a quarter of `rows`".to_owned());

@@ -65,6 +65,9 @@ impl Header {
     }
 
     fn from_banner(line: &[u8]) -> Result<Self, String> {
+        if line.contains(&b'\r') {
+            return Err("lines end in CR alone: save the file with LF or CRLF".to_owned());
+        }
         let text = String::from_utf8_lossy(line).to_lowercase();
         let words: Vec<&str> = text.split_ascii_whitespace().collect();
         let ["%%matrixmarket" | "%matrixmarket", object, format, field, symmetry] = words[..] else {

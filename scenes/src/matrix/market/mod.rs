@@ -61,7 +61,7 @@ fn on_line(line: u64, problem: impl std::fmt::Display) -> String {
 
 /// The start of a piece of the file, safe to print.
 fn excerpt(bytes: &[u8]) -> String {
-    const CHARACTERS: usize = 40;
+    const CHARACTERS: usize = 80;
     let text = String::from_utf8_lossy(bytes.trim_ascii());
     let ellipsis = if text.chars().count() > CHARACTERS { "..." } else { "" };
     let shown: String = text.chars().take(CHARACTERS).flat_map(char::escape_debug).collect();

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::gpu::shader::SOURCES;
-use crate::gpu::{Buffer, Pass, PassTime};
-use crate::parameter::{Parameter, Parameters, Values};
-use crate::{Result, SceneSize, View, World};
+use crate::gpu::{Buffer, Gpu, Holdings, Pass, PassTime};
+use crate::parameter::{Parameter, Parameters, Preset, Values};
+use crate::{Error, Result, SceneSize, View, World};
 
 /// A method's output: the `gi` of each pixel.
 pub type GiBuffer = Buffer<[f32; 3]>;
@@ -18,6 +18,9 @@ pub trait Technique: Sized + 'static {
     const SUMMARY: &str;
     /// Other folders whose shaders it uses, besides those that every method does.
     const SHARED_SHADERS: &[&str] = &[];
+
+    /// What [`Frames::draw`] can show.
+    const VIEWS: &[DebugView] = &[];
 
     /// Points that agree on these share one build.
     type BuildSettings: Parameters;
@@ -34,6 +37,11 @@ pub trait Technique: Sized + 'static {
         seed: u32,
     ) -> Result<Box<dyn Frames>>;
 
+    /// Named sets of values, besides the defaults.
+    fn presets() -> Vec<Preset> {
+        Vec::new()
+    }
+
     /// Roughly what `gi_bytes` will be.
     fn estimate_bytes(
         size: &SceneSize,
@@ -43,19 +51,53 @@ pub trait Technique: Sized + 'static {
     ) -> u64;
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct DebugView {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    /// Whether it shows light, as opposed to display values from 0 to 1.
+    pub is_radiance: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    /// Camera and light as they are now.
+    pub view: &'a View,
+    /// Frames since history was cleared.
+    pub number: u32,
+    /// Every pass must run, even one that the method knows would change nothing.
+    pub is_timed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Room {
+    Enough,
+    /// The frame ran out. The method has made more, and has forgotten all history.
+    Grown,
+}
+
 /// A method at work on one view.
 pub trait Frames {
-    /// Every pass of one frame. Frames count from 0.
-    fn passes(&self, frame: u32) -> Vec<Pass>;
+    /// The passes of one frame, which must write every pixel's `gi`.
+    fn passes(&mut self, frame: &Frame) -> Vec<Pass>;
 
-    /// If the last frame ran out of room, makes more, forgets all history and returns true.
-    fn grow(&mut self) -> Result<bool> {
-        Ok(false)
+    /// Called once they have run.
+    fn finish(&mut self, _: &Gpu) -> Result<Room> {
+        Ok(Room::Enough)
     }
 
     /// The method's own columns of the `points` table.
-    fn figures(&self) -> Result<Values> {
+    fn figures(&self, _: &View) -> Result<Values> {
         Ok(Values::new())
+    }
+
+    fn warnings(&self, _: &View) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// Draws one of [`Technique::VIEWS`] of the last frame into a buffer of zeros.
+    fn draw(&self, name: &str, _: &View, _: &GiBuffer) -> Result<()> {
+        Err(Error::Invalid(format!("this method has no view `{name}`")))
     }
 }
 
@@ -66,6 +108,8 @@ type Starter = Rc<dyn Fn(&View, &GiBuffer, &Values, u32) -> Result<Box<dyn Frame
 pub struct Method {
     pub name: &'static str,
     pub summary: &'static str,
+    pub views: &'static [DebugView],
+    pub presets: fn() -> Vec<Preset>,
     shared_shaders: &'static [&'static str],
     parameters: [fn() -> Vec<Parameter>; 2],
     build: fn(&World, &Values, u32) -> Result<Starter>,
@@ -76,7 +120,7 @@ pub struct Method {
 #[derive(Clone)]
 pub struct Build {
     pub passes: Vec<PassTime>,
-    pub held_bytes: u64,
+    pub buffers: Holdings,
     pub peak_bytes: u64,
     pub(crate) start: Starter,
 }
@@ -86,6 +130,8 @@ impl Method {
         Self {
             name: T::NAME,
             summary: T::SUMMARY,
+            views: T::VIEWS,
+            presets: T::presets,
             shared_shaders: T::SHARED_SHADERS,
             parameters: [T::BuildSettings::list, T::FrameSettings::list],
             build: |world, values, seed| {
@@ -113,7 +159,7 @@ impl Method {
         let made = world.gpu.measure(|| (self.build)(world, values, seed))?;
         Ok(Build {
             passes: made.passes,
-            held_bytes: made.held_bytes,
+            buffers: made.buffers,
             peak_bytes: made.peak_bytes,
             start: made.value,
         })
@@ -127,8 +173,12 @@ impl Method {
     /// The GLSL that the method's passes use, by the paths that [`crate::Gpu::use_shaders`] takes.
     pub fn shaders(&self) -> BTreeMap<String, String> {
         let own = format!("methods/{}", self.name);
-        let folders = [&[own.as_str(), "maths", "world", "view"], self.shared_shaders].concat();
-        let is_used = |path: &str| path.rsplit_once('/').is_some_and(|(folder, _)| folders.contains(&folder));
+        let folders = [&[own.as_str(), "maths", "world"], self.shared_shaders].concat();
+        let shared_kernels = ["world/shadow_map.glsl", "world/lobe_albedos.glsl", "reference/walk.glsl"];
+        let is_used = |path: &str| {
+            let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+            (folders.contains(&folder) && !shared_kernels.contains(&path)) || path == "view/pixels.glsl"
+        };
         SOURCES
             .iter()
             .filter(|(path, _)| is_used(path))

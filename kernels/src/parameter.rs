@@ -56,6 +56,27 @@ pub struct Parameter {
     pub meaning: &'static str,
 }
 
+/// Values for the parameters that an experiment leaves unset.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Preset {
+    pub name: &'static str,
+    pub values: Vec<PresetValue>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PresetValue {
+    pub parameter: &'static str,
+    pub value: Value,
+    /// Where the value comes from: the article, the paper, or our choice.
+    pub source: &'static str,
+}
+
+impl PresetValue {
+    pub fn new(parameter: &'static str, setting: impl Setting, source: &'static str) -> Self {
+        Self { parameter, value: setting.to_value().expect("a preset's values are set"), source }
+    }
+}
+
 /// A struct declared with [`parameters!`](crate::parameters).
 pub trait Parameters: Sized {
     fn list() -> Vec<Parameter>;

@@ -1,22 +1,28 @@
 //! One view of a scene with its reference, against which pictures are scored.
 
+use std::collections::BTreeMap;
+
 use gibench_kernels::metrics::Scorer;
 use gibench_kernels::parameter::{Parameters, Value};
-use gibench_kernels::reference::{Reference, Settings};
+use gibench_kernels::reference::{Reference, Scored, Settings};
 use gibench_kernels::{View, World};
 use gibench_scenes::{Camera, Encoding, Image};
 
 use super::protocol::{Event, Job, Picture, Step};
-use super::{Fault, announce, reference_cache, send};
+use super::{Fault, announce, history, reference_cache, send};
 use crate::digest;
-use crate::experiment::keys::Shot;
+use crate::experiment::keys::{Playback, Shot};
 use crate::scores::named_scores;
 use crate::store::Trial;
 use crate::subject::{describes_target, select};
 
+/// An earlier frame of a moving scene is scored on one in this many of `reference.pixels`, so that the default
+/// number of them costs about as much as the last frame's scored pixels.
+const FRAME_PIXEL_DIVISOR: u32 = 16;
+const MIN_FRAME_PIXELS: u32 = 16;
+
 pub struct Target {
     pub view: View,
-    pub direct: Image,
     final_image: Image,
     encoding: Encoding,
     /// None if the reference is black.
@@ -24,6 +30,10 @@ pub struct Target {
     scorer: Scorer,
     /// None for an outside reference without its direct light.
     parts: Option<Reference>,
+    /// The frame that `parts` shows, if the scene moves.
+    frame: Option<u32>,
+    /// References for some of the frames before that one.
+    earlier: BTreeMap<u32, Scored>,
 }
 
 /// The image file that `key` names, if the job has one.
@@ -45,6 +55,10 @@ pub fn indirect_part(final_image: &Image, direct: &Image) -> Image {
 impl Target {
     /// Jobs with the same key have the same target. Files count by their contents, and not by their names.
     pub fn key(job: &Job, camera: &Camera) -> u128 {
+        digest::of(&(Self::key_of_any_frame(job, camera), job.reference_frame))
+    }
+
+    fn key_of_any_frame(job: &Job, camera: &Camera) -> u128 {
         let is_plain = |key: &str| describes_target(key) && key != "camera" && !job.inputs.contains_key(key);
         let files =
             job.inputs.iter().filter(|(key, _)| describes_target(key)).map(|(key, input)| (key, &input.hash));
@@ -52,8 +66,9 @@ impl Target {
     }
 
     pub fn new(world: &World, camera: &Camera, job: &Job) -> Result<Self, Fault> {
-        let (width, height) = Shot::read(&job.values).size();
-        let view = View::new(world, camera, width, height)?;
+        let (shot, frame) = (Shot::read(&job.values), job.reference_frame);
+        let ((width, height), world) = (shot.size(), &world.shaded(shot.materials)?);
+        let view = View::at_frame(world, camera, width, height, frame.map_or(0, |frame| frame - 1))?;
         announce(Step::Reference, None);
         let settings = Settings::read(&job.values);
         let (final_image, encoding, parts) = match read_input(job, "reference.file")? {
@@ -72,14 +87,42 @@ impl Target {
         announce(Step::Score, None);
         let scorer = Scorer::new(&world.gpu, &final_image, encoding)?;
         Ok(Self {
-            direct: view.direct()?,
             view,
             exposure: final_image.exposure(),
             final_image,
             encoding,
             scorer,
             parts,
+            frame,
+            earlier: BTreeMap::new(),
         })
+    }
+
+    /// Gets the references for the frames of a moving scene that a job scores before its last.
+    pub fn prepare_frames(&mut self, job: &Job, camera: &Camera) -> Result<(), Fault> {
+        let Some(last) = self.frame.filter(|_| !job.inputs.contains_key("reference.file")) else {
+            return Ok(());
+        };
+        let mut settings = Settings::read(&job.values);
+        settings.pixels = (settings.pixels / FRAME_PIXEL_DIVISOR).max(MIN_FRAME_PIXELS);
+        let mut frames = history::spaced_frames(last, Playback::read(&job.values).reference_frames);
+        frames.pop();
+        self.earlier.retain(|frame, _| frames.contains(frame));
+        frames.retain(|frame| !self.earlier.contains_key(frame));
+        let subject = digest::of(&(Self::key_of_any_frame(job, camera), settings.pixels));
+        for frame in frames {
+            self.earlier
+                .insert(frame, reference_cache::get_frame(&self.view, camera, &settings, subject, frame)?);
+        }
+        Ok(())
+    }
+
+    /// What the `gi` of a frame is scored against, if anything. Frames count from 1.
+    pub fn scored_at(&self, frame: u32) -> Option<&Scored> {
+        match self.frame {
+            Some(last) if frame != last => self.earlier.get(&frame),
+            _ => self.parts.as_ref().map(|parts| &parts.scored),
+        }
     }
 
     /// Adds a picture's errors to its trial, and sends the pictures that the job asks for.
@@ -97,7 +140,7 @@ impl Target {
             scores.extend([
                 ("gi_error", Some(gi.error)),
                 ("gi_energy", Some(gi.energy)),
-                ("reference_noise", parts.noise),
+                ("reference_noise", parts.scored.noise),
             ]);
         }
         for (name, score) in scores {

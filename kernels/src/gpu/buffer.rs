@@ -20,6 +20,7 @@ pub struct RawBuffer {
     device: Rc<Device>,
     pub handle: vk::Buffer,
     pub address: u64,
+    name: String,
     bytes: u64,
     allocation: Option<Allocation>,
 }
@@ -34,7 +35,7 @@ fn check_room(device: &Device, name: &str, sizes_bytes: &[u64]) -> Result<u64> {
     if let Some(&bytes) = sizes_bytes.iter().find(|&&bytes| bytes > largest_bytes) {
         return Err(does_not_fit(name, bytes, "the device's largest buffer", largest_bytes));
     }
-    let total_bytes = device.held_bytes.get() + sizes_bytes.iter().sum::<u64>();
+    let total_bytes = device.holdings.borrow().bytes() + sizes_bytes.iter().sum::<u64>();
     if total_bytes > memory_bytes {
         return Err(does_not_fit(name, total_bytes, "the device's memory", memory_bytes));
     }
@@ -60,9 +61,16 @@ impl RawBuffer {
         let info = vk::BufferCreateInfo::default().size(bytes.max(16)).usage(usage);
         // SAFETY: the size is within the device's limit.
         let handle = unsafe { device.raw.create_buffer(&info, None) }?;
-        device.held_bytes.set(total_bytes);
+        device.holdings.borrow_mut().add(name, bytes);
         device.peak_bytes.set(device.peak_bytes.get().max(total_bytes));
-        let mut buffer = Self { device: device.clone(), handle, address: 0, bytes, allocation: None };
+        let mut buffer = Self {
+            device: device.clone(),
+            handle,
+            address: 0,
+            name: name.to_owned(),
+            bytes,
+            allocation: None,
+        };
 
         // SAFETY: the buffer was just created.
         let requirements = unsafe { device.raw.get_buffer_memory_requirements(handle) };
@@ -102,7 +110,7 @@ impl Drop for RawBuffer {
         if let Some(allocation) = self.allocation.take() {
             self.device.allocator.borrow_mut().free(allocation).expect("it came from this allocator");
         }
-        self.device.held_bytes.set(self.device.held_bytes.get() - self.bytes);
+        self.device.holdings.borrow_mut().remove(&self.name, self.bytes);
     }
 }
 

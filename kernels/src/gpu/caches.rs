@@ -18,7 +18,10 @@ fn noise(gpu: &Gpu, name: &str, gpu_bytes: usize) -> Result<Buffer<UVec4>> {
 
 pub fn random_words(gpu: &Gpu, name: &str, bytes: usize) -> Result<Buffer<UVec4>> {
     let words = gpu.buffer(name, bytes / size_of::<UVec4>())?;
-    gpu.run(&[Pass::new(name, "gpu/noise.glsl").output("words", &words).threads(words.count() as u32)])?;
+    gpu.run(&[Pass::new(name, "gpu/noise.glsl")
+        .built_in()
+        .output("words", &words)
+        .threads(words.count() as u32)])?;
     Ok(words)
 }
 
@@ -48,7 +51,10 @@ impl Canary {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let words = noise(gpu, "canary", 256 << 20)?;
         let half = words.count() as u32 / 2;
-        let pass = Pass::new("canary", "gpu/canary.glsl").output("words", &words).value("half_count", half);
+        let pass = Pass::new("canary", "gpu/canary.glsl")
+            .built_in()
+            .output("words", &words)
+            .value("half_count", half);
         let passes =
             [pass.clone().define("ROUNDS", 0).threads(half), pass.define("ROUNDS", 256).threads(half / 16)];
         Ok(Self { gpu: gpu.clone(), passes })

@@ -7,6 +7,7 @@ use ash::{ext, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::adapter::{Adapter, Feature};
+use super::holdings::Holdings;
 use super::instance::Instance;
 use crate::{Error, Result};
 
@@ -15,8 +16,8 @@ pub struct Device {
     pub adapter: Adapter,
     pub labels: Option<ext::debug_utils::Device>,
     pub allocator: ManuallyDrop<RefCell<Allocator>>,
-    /// The sizes of all live buffers, and the most that they have come to since it was last reset.
-    pub held_bytes: Cell<u64>,
+    /// All live buffers, and the most that they have come to since it was last reset.
+    pub holdings: RefCell<Holdings>,
     pub peak_bytes: Cell<u64>,
     pub instance: Instance,
 }
@@ -65,7 +66,7 @@ impl Device {
         Ok(Self {
             labels: instance.has_labels.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             allocator: ManuallyDrop::new(RefCell::new(allocator)),
-            held_bytes: Cell::new(0),
+            holdings: RefCell::default(),
             peak_bytes: Cell::new(0),
             raw,
             adapter,

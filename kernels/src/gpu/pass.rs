@@ -64,6 +64,7 @@ pub struct Pass {
     pub(super) role: Role,
     pub(super) bytes: Option<u64>,
     pub(super) shader: &'static str,
+    pub(super) is_built_in: bool,
     pub(super) work: Work,
     pub(super) subgroup_size: Option<u32>,
     /// The first four bytes are left for the number of threads or groups.
@@ -85,6 +86,7 @@ impl Pass {
             role: Role::Gi,
             bytes: None,
             shader,
+            is_built_in: false,
             work: Work::Threads(0),
             subgroup_size: None,
             arguments: vec![0; 4],
@@ -102,6 +104,11 @@ impl Pass {
 
     pub fn role(self, role: Role) -> Self {
         Self { role, ..self }
+    }
+
+    /// Keeps users' shaders out of a pass that measures them, or that all methods share.
+    pub fn built_in(self) -> Self {
+        Self { is_built_in: true, ..self }
     }
 
     /// The least that the pass must read and write.
@@ -140,6 +147,12 @@ impl Pass {
     /// A condition for `#if`.
     pub fn flag(self, name: &str, is_set: bool) -> Self {
         self.define(name, u32::from(is_set))
+    }
+
+    /// Declares a type that no argument has.
+    pub fn declare<T: Data>(mut self) -> Self {
+        T::declare(&mut self.types);
+        self
     }
 
     pub fn with(self, arguments: &impl Bind) -> Self {

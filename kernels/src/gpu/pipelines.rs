@@ -64,7 +64,9 @@ impl Pipelines {
 
     /// The pass's pipeline, and whether this call made it.
     pub fn get(&self, pass: &Pass) -> Result<(vk::Pipeline, bool)> {
-        let (overrides, pipelines) = &mut self.variants.borrow_mut()[0];
+        let mut variants = self.variants.borrow_mut();
+        let variant = variants.iter_mut().find(|(overrides, _)| overrides.is_empty() || !pass.is_built_in);
+        let (overrides, pipelines) = variant.expect("the built-in variant is always there");
         let source = pass.source();
         if let Some(pipeline) = pipelines.get(&source) {
             return Ok((*pipeline, false));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pass::{ARGUMENT_BYTES, MAX_GROUPS_PER_AXIS, Work};
 use super::queue::{MAX_PASSES, Recorder};
-use super::{Gpu, Launch, Pass, Role};
+use super::{Gpu, Holdings, Launch, Pass, Role};
 use crate::Result;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub struct Measured<T> {
     /// One for each pass name, in order of first use.
     pub passes: Vec<PassTime>,
     /// The memory that the value keeps.
-    pub held_bytes: u64,
+    pub buffers: Holdings,
     /// The same with scratch memory, at its most.
     pub peak_bytes: u64,
 }
@@ -71,18 +71,23 @@ impl Gpu {
     /// Accounts for the passes that `make` runs and the buffers that it allocates.
     pub fn measure<T>(&self, make: impl FnOnce() -> Result<T>) -> Result<Measured<T>> {
         let device = &self.0.device;
-        let before_bytes = device.held_bytes.get();
+        let before = self.holdings();
+        let before_bytes = before.bytes();
         device.peak_bytes.set(before_bytes);
         assert!(self.0.log.replace(Some(Vec::new())).is_none(), "measurements do not nest");
         let value = make();
         let passes = self.0.log.take().unwrap_or_default();
-        let held_bytes = device.held_bytes.get().saturating_sub(before_bytes);
-        Ok(Measured { value: value?, passes, held_bytes, peak_bytes: device.peak_bytes.get() - before_bytes })
+        let buffers = self.holdings().minus(&before);
+        Ok(Measured { value: value?, passes, buffers, peak_bytes: device.peak_bytes.get() - before_bytes })
     }
 
-    /// The sizes of all live buffers.
+    /// All live buffers.
+    pub fn holdings(&self) -> Holdings {
+        self.0.device.holdings.borrow().clone()
+    }
+
     pub fn held_bytes(&self) -> u64 {
-        self.0.device.held_bytes.get()
+        self.holdings().bytes()
     }
 
     fn execute(&self, passes: &[Pass], mode: Mode) -> Result<Vec<f64>> {

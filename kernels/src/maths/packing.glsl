@@ -34,6 +34,10 @@ uint nearest_face(vec3 n) {
     return uint(2 * axis) + uint(n[axis] < 0.0);
 }
 
+vec3 face_direction(uint face) {
+    return vec3(equal(uvec3(face / 2), uvec3(0, 1, 2))) * (1.0 - 2.0 * float(face & 1));
+}
+
 // Non-negative light as three integers of `bits` bits (xyz) and the float exponent of their unit (w).
 // Unlike halves, this has a float's range. `rounding` is 0.5 for nearest, or uniform for no bias.
 uvec4 share_exponent(vec3 light, int bits, vec3 rounding) {

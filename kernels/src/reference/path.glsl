@@ -1,19 +1,12 @@
 // An unbiased path tracer for `gi`, one segment at a time. Emitters are found both by sampling them and by
-// cosine sampling, weighted by the power heuristic (Veach, 1997). Paths end only by Russian roulette.
+// sampling the BSDF, weighted by the power heuristic (Veach, 1997). Paths end only by Russian roulette.
 
 #include "maths/random.glsl"
+#include "view/pixels.glsl"
 #include "world/lights.glsl"
 
-// A path waiting at a surface. Its throughput includes that surface's albedo.
-struct Path {
-    vec3 position;
-    vec3 normal;
-    vec3 throughput;
-    uint depth;
-};
-
-Path start_path(Pixel seen) {
-    return Path(seen.position, unpack_normal(seen.normal), seen.albedo, 0);
+Path start_path(uint pixel) {
+    return Path(gbuffer.at[pixel].position, pixel_bsdf(pixel), vec3(1.0), 0);
 }
 
 // Per solid angle, of picking this point of an emitter.
@@ -27,7 +20,7 @@ float power_heuristic(float ratio) {
     return 1.0 / (1.0 + min(ratio * ratio, 1e30));
 }
 
-// Reflected radiance over albedo, from one point on one emitter.
+// Reflected radiance from one point on one emitter.
 vec3 sample_emitter(Path path, uint choice, vec2 u) {
     uint low = 0, high = emitter_count - 1;
     while (low < high) {
@@ -41,11 +34,10 @@ vec3 sample_emitter(Path path, uint choice, vec2 u) {
 
     float distance = length(emitter.position - path.position);
     vec3 direction = (emitter.position - path.position) / distance;
-    float cosine_density = dot(direction, path.normal) / PI;
-    if (!(cosine_density > 0.0) || emitter.emission == vec3(0.0) || is_cut_out(triangle, weights)) return vec3(0.0);
+    if (!(dot(direction, path.bsdf.normal) > 0.0) || emitter.emission == vec3(0.0) || is_cut_out(triangle, weights)) return vec3(0.0);
     if (occluded(path.position, direction, distance * (1.0 - 1e-5))) return vec3(0.0);
-    float ratio = min(cosine_density / emitter_density(emitter, direction, distance), 1e15);
-    return emitter.emission * (ratio * power_heuristic(ratio));
+    float density = max(emitter_density(emitter, direction, distance), 1e-20);
+    return emitter.emission * reflectance(path.bsdf, direction) * (power_heuristic(bsdf_density(path.bsdf, direction) / density) / density);
 }
 
 // Adds the light found at the path's surface and along its next segment. False when the path has ended.
@@ -58,21 +50,21 @@ bool extend_path(inout Path path, inout vec3 radiance, uvec2 stream, uint number
     vec4 light_u = to_unit(light_bits), bounce_u = to_unit(bounce_bits);
 
     // At the first surface, punctual lights are direct light.
-    if (path.depth > 0) radiance += path.throughput / PI * sampled_irradiance(path.position, path.normal, light_u.w);
+    if (path.depth > 0) radiance += path.throughput * sampled_reflection(path.position, path.bsdf, light_u.w);
 #if HAS_EMITTERS
     radiance += path.throughput * sample_emitter(path, light_bits.z, light_u.xy);
 #endif
 
-    if (path.depth == 0) {
-        if (path.throughput == vec3(0.0)) return false;
-    } else {
-        // Paths go on while they carry a quarter of the light: much of `gi` arrives after several bounces.
-        float survival = min(4.0 * max_of(path.throughput), 0.97);
-        if (bounce_u.z >= survival) return false;
-        path.throughput /= survival;
-    }
+    vec3 direction = bsdf_direction(path.bsdf, bounce_u.xyw);
+    if (!(dot(direction, path.bsdf.normal) > 0.0)) return false;
+    float density = bsdf_density(path.bsdf, direction);
+    path.throughput *= reflectance(path.bsdf, direction) / density;
 
-    vec3 direction = cosine_direction(path.normal, bounce_u.xy);
+    // Paths go on while they carry a quarter of the light: much of `gi` arrives after several bounces.
+    float survival = path.depth == 0 ? sign(max_of(path.throughput)) : min(4.0 * max_of(path.throughput), 0.97);
+    if (!(bounce_u.z < survival)) return false;
+    path.throughput /= survival;
+
     Hit hit = trace(path.position, direction);
     if (hit.triangle == NO_TRIANGLE) {
         radiance += path.throughput * sky;
@@ -80,9 +72,8 @@ bool extend_path(inout Path path, inout vec3 radiance, uvec2 stream, uint number
     }
     Surface surface = surface_at(hit.triangle, hit.weights, direction);
 #if HAS_EMITTERS
-    float cosine_density = max(dot(direction, path.normal), 1e-12) / PI;
-    radiance += path.throughput * surface.emission * power_heuristic(emitter_density(surface, direction, hit.distance) / cosine_density);
+    radiance += path.throughput * surface.emission * power_heuristic(emitter_density(surface, direction, hit.distance) / density);
 #endif
-    path = Path(surface.position, surface.normal, path.throughput * surface.albedo, path.depth + 1);
+    path = Path(surface.position, surface.bsdf, path.throughput, path.depth + 1);
     return true;
 }

@@ -3,7 +3,7 @@
 use glam::UVec2;
 
 /// At most `limit` pixels, the same for every call. Each stands for an equal share of the image.
-pub fn choose(size: UVec2, limit: u32) -> Vec<u32> {
+pub fn spread_pixels(size: UVec2, limit: u32) -> Vec<u32> {
     if size.element_product() <= limit {
         return (0..size.element_product()).collect();
     }
@@ -30,13 +30,13 @@ mod tests {
 
     #[test]
     fn a_small_image_is_scored_whole() {
-        assert_eq!(choose(UVec2::new(3, 2), 6), [0, 1, 2, 3, 4, 5]);
+        assert_eq!(spread_pixels(UVec2::new(3, 2), 6), [0, 1, 2, 3, 4, 5]);
     }
 
     #[test]
     fn a_large_image_is_covered_evenly_within_the_limit() {
         for (width, height) in [(1920, 1080), (257, 129), (40_000, 1), (1, 40_000)] {
-            let pixels = choose(UVec2::new(width, height), 32_768);
+            let pixels = spread_pixels(UVec2::new(width, height), 32_768);
             assert!((32_000..=32_768).contains(&pixels.len()), "{}", pixels.len());
             let mean = pixels.iter().map(|&pixel| f64::from(pixel)).sum::<f64>() / pixels.len() as f64;
             assert!((mean / f64::from(width * height) - 0.5).abs() < 0.002, "{mean}");

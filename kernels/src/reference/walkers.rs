@@ -3,17 +3,20 @@
 use glam::{DVec3, Vec3};
 
 use crate::gpu::{Buffer, Pass};
+use crate::world::Bsdf;
 use crate::{Result, View, gpu_struct};
+
+gpu_struct! {
+    /// A path waiting at a surface.
+    pub struct Path { position: Vec3, bsdf: Bsdf, throughput: Vec3, depth: u32 }
+}
 
 gpu_struct! {
     /// Traces one path after another for one pixel.
     struct Walker {
-        position: Vec3,
-        depth: u32,
-        normal: Vec3,
-        finished_paths: u32,
-        throughput: Vec3,
+        path: Path,
         path_radiance: Vec3,
+        finished_paths: u32,
         sum: Vec3,
         /// What rounding has added to `sum`.
         excess: Vec3,
@@ -50,7 +53,7 @@ impl<'a> Walkers<'a> {
         let paths_left = gpu.buffer("paths_left", 1)?;
         let pass = Pass::new("reference", "reference/walk.glsl")
             .with(view)
-            .with(&view.world)
+            .built_in()
             .input("pixels", &gpu.upload("pixels", pixels)?)
             .output("walkers", &walkers)
             .output("paths_left", &paths_left)

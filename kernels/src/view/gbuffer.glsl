@@ -6,18 +6,16 @@
 void run(uint index) {
     uint pixel;
     if (!locate_pixel(index, pixel)) return;
-    vec2 screen = (2.0 * vec2(pixel_place(index)) + 1.0) / vec2(image_size) - 1.0;
-    vec3 offset = lens.right * screen.x - lens.up * screen.y;
-    vec3 origin = lens.is_orthographic != 0 ? lens.position + offset : lens.position;
-    vec3 direction = lens.is_orthographic != 0 ? lens.forward : normalize(lens.forward + offset);
-
+    vec3 origin, direction;
+    camera_ray(index, origin, direction);
     Hit hit = trace(origin, direction);
-    if (hit.triangle == NO_TRIANGLE) {
-        new_gbuffer.at[pixel] = Pixel(vec3(0.0), 0.0, vec3(0.0), 0);
-        direct.at[pixel] = sky;
-        return;
-    }
-    Surface surface = surface_at(hit.triangle, hit.weights, direction);
-    new_gbuffer.at[pixel] = Pixel(surface.position, hit.distance, surface.albedo, pack_normal(surface.normal));
+    bool is_sky = hit.triangle == NO_TRIANGLE;
+    Surface surface = Surface(vec3(0.0), -direction, lambert(-direction, vec3(0.0)), sky, 0);
+    if (!is_sky) surface = surface_at(hit.triangle, hit.weights, direction);
+
+    new_gbuffer.at[pixel] = Pixel(surface.position, is_sky ? 0.0 : hit.distance, surface.bsdf.albedo, pack_normal(surface.bsdf.normal));
+#if PBR
+    new_glosses.at[pixel] = Gloss(surface.bsdf.lobe, vec3(0.0), pack_normal(surface.face_normal));
+#endif
     direct.at[pixel] = surface.emission;
 }

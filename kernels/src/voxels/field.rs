@@ -6,7 +6,7 @@ use crate::{Result, choices};
 
 choices! {
     /// Those that each round of the flood looks at: the 6 across faces, or all 26.
-    pub enum Neighbours { Faces = "axis6", All = "axis26" }
+    pub enum Neighbours { Faces = "6", All = "26" }
 }
 
 /// In voxels. The flood can miss the nearest solid voxel, so a distance can be too large, but never too small.

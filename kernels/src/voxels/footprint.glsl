@@ -1,5 +1,8 @@
 // A triangle in grid space, and the tiles of voxel columns that it covers along its dominant axis.
 
+// A voxel samples its surface at one point, where a normal map would only be noise.
+#define IGNORES_NORMAL_MAPS
+
 #include "voxels/grid.glsl"
 #include "world/surface.glsl"
 

@@ -1,6 +1,7 @@
-// Conservative voxelization: each thread clips one tile of one triangle to every voxel that it crosses,
-// and calls `visit`, which the including file defines, with each piece.
+// Voxelization: each thread finds the voxels in one tile of one triangle, and calls `visit`, which the
+// including file defines, with the piece of the triangle in each.
 
+#include "voxels/clip.glsl"
 #include "voxels/footprint.glsl"
 
 struct Fragment {
@@ -16,59 +17,43 @@ struct Fragment {
 
 void visit(Fragment fragment);
 
-// A triangle cut by six planes has at most nine corners.
-struct Polygon {
-    int count;
-    vec3 corners[9];
-};
-
-// Keeps the part where dot(plane.xyz, p) + plane.w >= 0.
-Polygon clip(Polygon polygon, vec4 plane) {
-    Polygon kept;
-    kept.count = 0;
-    vec3 from = polygon.corners[max(polygon.count - 1, 0)];
-    float from_height = dot(plane, vec4(from, 1.0));
-    for (int i = 0; i < polygon.count; i++) {
-        vec3 to = polygon.corners[i];
-        float to_height = dot(plane, vec4(to, 1.0));
-        if ((from_height < 0.0) != (to_height < 0.0) && kept.count < 9) {
-            kept.corners[kept.count++] = from + (to - from) * (from_height / (from_height - to_height));
-        }
-        if (to_height >= 0.0 && kept.count < 9) kept.corners[kept.count++] = to;
-        from = to;
-        from_height = to_height;
-    }
-    return kept;
+// Twice the signed areas that a point makes with each edge, seen along z.
+vec3 edge_areas(Footprint f, vec3 point) {
+    vec3 a = f.corners[0] - point, b = f.corners[1] - point, c = f.corners[2] - point;
+    return vec3(cross(b, c).z, cross(c, a).z, cross(a, b).z) * sign(f.normal.z);
 }
 
-// Of the part of a polygon from height `bottom` to the next: its centroid, and its area seen along z (w).
-vec4 measure_layer(Polygon polygon, float bottom) {
-    for (int side = 0; side < 2; side++) polygon = clip(polygon, side == 0 ? vec4(0, 0, 1, -bottom) : vec4(0, 0, -1, bottom + 1.0));
-    vec4 sum = vec4(0.0);
-    vec3 a = polygon.corners[0];
-    for (int i = 2; i < polygon.count; i++) {
-        vec3 b = polygon.corners[i - 1], c = polygon.corners[i];
-        sum += vec4((a + b + c) / 3.0, 1.0) * abs(cross(b - a, c - a).z) / 2.0;
-    }
-    return vec4(divide_by_weight(sum), sum.w);
+// `piece` is a centroid, relative to the column, and an area seen along z.
+void visit_piece(uint triangle, Footprint f, ivec2 column, float layer, vec4 piece) {
+    vec3 weights = max(edge_areas(f, piece.xyz + vec3(column, 0.0)), 1e-30);
+    weights /= sum_of(weights);
+    if (is_cut_out(triangle, weights)) return;
+
+    Surface surface = surface_at(triangle, weights, -turn_back(f.normal, f.axis));
+    float coverage = 1.0;
+#if HAS_EMITTERS && !SAMPLED && defined(NEEDS_COVERAGE)
+    if (surface.emission != vec3(0.0)) coverage = piece.w / max(plane_area(f.normal, piece.xyz - vec3(0.0, 0.0, layer)), piece.w);
+#endif
+    visit(Fragment(triangle, ivec3(turn_back(vec3(column, layer), f.axis)), piece.w / abs(f.normal.z), coverage, surface));
 }
 
-// The same area for the whole plane through `point`, within the unit cube.
-float plane_area(vec3 normal, vec3 point) {
-    Polygon square;
-    square.count = 4;
-    for (int i = 0; i < 4; i++) {
-        vec2 corner = vec2(i == 1 || i == 2, i >= 2);
-        square.corners[i] = vec3(corner, point.z - dot(normal.xy, corner - point.xy) / normal.z);
-    }
-    return measure_layer(square, 0.0).w;
-}
-
+#if SAMPLED
+// As a rasterizer does: one voxel, if the triangle covers the column's centre. Of two triangles whose shared
+// edge passes through the centre, only one covers this point just beside it.
 void visit_column(uint triangle, Footprint f, ivec2 column) {
-    vec3 base = vec3(column, 0.0);
+    const vec2 centre = vec2(0.50037, 0.50091);
+    vec2 point = vec2(column) + centre;
+    float height = f.corners[0].z - dot(f.normal.xy, point - f.corners[0].xy) / f.normal.z;
+    float layer = floor(height);
+    if (min_of(edge_areas(f, vec3(point, 0.0))) < 0.0 || layer < f.first.z || layer > f.last.z) return;
+    visit_piece(triangle, f, column, layer, vec4(centre, height, 1.0));
+}
+#else
+// Conservatively: every voxel in which the triangle has any area.
+void visit_column(uint triangle, Footprint f, ivec2 column) {
     Polygon polygon;
     polygon.count = 3;
-    for (int i = 0; i < 3; i++) polygon.corners[i] = f.corners[i] - base;
+    for (int i = 0; i < 3; i++) polygon.corners[i] = f.corners[i] - vec3(column, 0.0);
     const vec4 sides[4] = {vec4(1, 0, 0, 0), vec4(-1, 0, 0, 1), vec4(0, 1, 0, 0), vec4(0, -1, 0, 1)};
     for (int side = 0; side < 4; side++) polygon = clip(polygon, sides[side]);
     if (polygon.count < 3) return;
@@ -80,26 +65,10 @@ void visit_column(uint triangle, Footprint f, ivec2 column) {
     }
     for (float layer = max(floor(low), f.first.z); layer <= min(high, f.last.z); layer++) {
         vec4 piece = measure_layer(polygon, layer);
-        if (piece.w <= 0.0) continue;
-        vec3 a = f.corners[0] - base - piece.xyz, b = f.corners[1] - base - piece.xyz, c = f.corners[2] - base - piece.xyz;
-        vec3 weights = abs(vec3(cross(b, c).z, cross(c, a).z, cross(a, b).z)) + 1e-30;
-        weights /= sum_of(weights);
-        if (is_cut_out(triangle, weights)) continue;
-
-        Fragment fragment;
-        fragment.triangle = triangle;
-        fragment.cell = ivec3(turn_back(vec3(column, layer), f.axis));
-        fragment.area = piece.w / abs(f.normal.z);
-        fragment.surface = surface_at(triangle, weights, -turn_back(f.normal, f.axis));
-        fragment.coverage = 0.0;
-#if HAS_EMITTERS && defined(NEEDS_COVERAGE)
-        if (fragment.surface.emission != vec3(0.0)) {
-            fragment.coverage = piece.w / max(plane_area(f.normal, piece.xyz - vec3(0.0, 0.0, layer)), piece.w);
-        }
-#endif
-        visit(fragment);
+        if (piece.w > 0.0) visit_piece(triangle, f, column, layer, piece);
     }
 }
+#endif
 
 void run(uint index) {
     index += first_tile;

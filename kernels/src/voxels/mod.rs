@@ -1,9 +1,12 @@
-//! A scene as voxels: the grid, its solid voxels, a distance field, and rays through them.
+//! A scene as voxels: the grid, its solid voxels, and rays through them.
 
 mod field;
 mod grid;
+mod tracer;
+pub mod views;
 mod volume;
 
 pub use field::{Neighbours, distance_field};
 pub use grid::{Grid, MAX_VOXELS};
-pub use volume::{NormalEncoding, Solid, Volume};
+pub use tracer::{SdfStep, Tracer, Traversal};
+pub use volume::{NormalEncoding, Solid, Volume, Voxelizer};

@@ -14,18 +14,18 @@ void visit(Fragment fragment) {
     float agreement = dot(surface.face_normal, front_normal(corners_of(triangles.at[winner])));
     if (materials.at[surface.material].emits_behind != 0 && agreement < 0.0) {
         agreement = -agreement;
-        surface.normal = -surface.normal;
+        surface.bsdf.normal = -surface.bsdf.normal;
     }
     if (agreement < 0.1) return;
 
     // The floor keeps a voxel that holds only specks from summing to nothing.
     float area = max(fragment.area, 1e-8);
     ADD(area, area);
-    ADD(red, area * surface.albedo.r); ADD(green, area * surface.albedo.g); ADD(blue, area * surface.albedo.b);
-    ADD(normal_x, area * surface.normal.x); ADD(normal_y, area * surface.normal.y); ADD(normal_z, area * surface.normal.z);
+    ADD(red, area * surface.bsdf.albedo.r); ADD(green, area * surface.bsdf.albedo.g); ADD(blue, area * surface.bsdf.albedo.b);
+    ADD(normal_x, area * surface.bsdf.normal.x); ADD(normal_y, area * surface.bsdf.normal.y); ADD(normal_z, area * surface.bsdf.normal.z);
     // Weighted by coverage, an emitter keeps its power whether it spans many voxels or a part of one.
     vec3 emission = surface.emission / emission_unit * fragment.coverage;
-    if (fragment.coverage > 0.0) {
+    if (emission != vec3(0.0)) {
         ADD(emitted_red, emission.r); ADD(emitted_green, emission.g); ADD(emitted_blue, emission.b);
     }
 }

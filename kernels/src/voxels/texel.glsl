@@ -30,7 +30,7 @@ uint encode_normal(vec3 n) {
 vec3 decode_normal(uint code) {
     code -= 1;
 #if NORMAL_ENCODING == AXIS6
-    return vec3(equal(uvec3(code / 2), uvec3(0, 1, 2))) * (1.0 - 2.0 * float(code & 1));
+    return face_direction(code);
 #elif NORMAL_ENCODING == AXIS26
     return normalize(vec3(code % 3, code / 3 % 3, code / 9) - 1.0);
 #else

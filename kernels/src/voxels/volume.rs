@@ -12,6 +12,10 @@ choices! {
     pub enum NormalEncoding { Axis6 = "axis6", Axis26 = "axis26", Octahedral = "octahedral" }
 }
 
+choices! {
+    pub enum Voxelizer { Conservative = "conservative", Sampled = "sampled" }
+}
+
 impl Bind for NormalEncoding {
     fn bind(&self, pass: Pass) -> Pass {
         pass.define("NORMAL_ENCODING", *self as u32)
@@ -53,16 +57,16 @@ const SUBMISSION_TILES: u32 = 1 << 22;
 
 pub struct Volume {
     pub grid: Grid,
-    pub normals: NormalEncoding,
+    normals: NormalEncoding,
     /// In Morton order.
     pub solids: Buffer<Solid>,
     texels: Buffer<u32>,
     /// For a solid voxel, its index in `solids`.
-    reverse_map: Buffer<u32>,
+    pub(super) reverse_map: Buffer<u32>,
 }
 
 impl Volume {
-    pub fn new(world: &World, grid: Grid, normals: NormalEncoding) -> Result<Self> {
+    pub fn new(world: &World, grid: Grid, voxelizer: Voxelizer, normals: NormalEncoding) -> Result<Self> {
         let gpu = &world.gpu;
         gpu.require(Feature::Atomics64)?;
         let texels = gpu.buffer("volume", grid.voxel_count() as usize)?;
@@ -76,7 +80,9 @@ impl Volume {
         gpu.run(&[over_triangles("voxels/count_tiles.glsl").threads(world.triangle_count())])?;
         let tiles = scan(gpu, "voxelize", &first_tiles)?;
         let visit_fragments = |pass: Pass| {
-            let pass = pass.value("triangle_count", world.triangle_count());
+            let pass = pass
+                .flag("SAMPLED", voxelizer == Voxelizer::Sampled)
+                .value("triangle_count", world.triangle_count());
             (0..tiles).step_by(SUBMISSION_TILES as usize).try_for_each(|first| {
                 gpu.run(&[pass
                     .clone()

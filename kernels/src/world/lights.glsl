@@ -1,8 +1,11 @@
-// Irradiance from sun, point and spot lights, with traced shadows.
+// Radiance that a point reflects from sun, point and spot lights, in the two parts of `reflectances`.
 
 #include "world/trace.glsl"
+#if HAS_SHADOW_MAPS
+#include "world/shadow_faces.glsl"
+#endif
 
-vec3 light_irradiance(uint index, vec3 position, vec3 normal) {
+mat2x3 light_reflection(uint index, vec3 position, Bsdf bsdf) {
     Light light = lights.at[index];
     vec3 towards = -light.direction;
     vec3 irradiance = light.strength;
@@ -13,15 +16,19 @@ vec3 light_irradiance(uint index, vec3 position, vec3 normal) {
         float cone = clamp(-dot(towards, light.direction) * light.cone_scale + light.cone_offset, 0.0, 1.0);
         irradiance *= cone * cone / (distance * distance);
     }
-    irradiance *= dot(towards, normal);
-    if (max_of(irradiance) <= 0.0 || occluded(position, towards, distance)) return vec3(0.0);
-    return irradiance;
+    if (dot(towards, bsdf.normal) <= 0.0 || irradiance == vec3(0.0)) return mat2x3(0.0);
+#if HAS_SHADOW_MAPS
+    irradiance *= filtered_visibility(light, position, bsdf.normal, towards);
+#else
+    if (occluded(position, towards, distance)) return mat2x3(0.0);
+#endif
+    return matrixCompMult(reflectances(bsdf, towards), mat2x3(irradiance, irradiance));
 }
 
-// An unbiased estimate from one light, picked by a uniform number.
-vec3 sampled_irradiance(vec3 position, vec3 normal, float u) {
+// An unbiased estimate of both parts together from one light, picked by a uniform number.
+vec3 sampled_reflection(vec3 position, Bsdf bsdf, float u) {
 #if HAS_LIGHTS
-    return light_irradiance(min(uint(u * light_count), light_count - 1), position, normal) * light_count;
+    return light_reflection(min(uint(u * light_count), light_count - 1), position, bsdf) * vec2(light_count);
 #else
     return vec3(0.0);
 #endif
@@ -29,11 +36,11 @@ vec3 sampled_irradiance(vec3 position, vec3 normal, float u) {
 
 #ifdef LIGHT_BATCH
 // The exact sum over this pass's share of the lights.
-vec3 batch_irradiance(vec3 position, vec3 normal) {
-    vec3 irradiance = vec3(0.0);
+mat2x3 batch_reflection(vec3 position, Bsdf bsdf) {
+    mat2x3 sum = mat2x3(0.0);
 #if HAS_LIGHTS
-    for (uint i = light_batch.x; i < light_batch.y; i++) irradiance += light_irradiance(i, position, normal);
+    for (uint i = light_batch.x; i < light_batch.y; i++) sum += light_reflection(i, position, bsdf);
 #endif
-    return irradiance;
+    return sum;
 }
 #endif

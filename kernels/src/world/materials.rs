@@ -14,20 +14,29 @@ gpu_struct! {
         /// First texel, width, height, and two bits of wrap mode for each of u and v. Zeros for none.
         base_color_texture: UVec4,
         emission_texture: UVec4,
+        metallic_roughness_texture: UVec4,
+        normal_texture: UVec4,
         emission: Vec3,
         /// Zero for an opaque material.
         alpha_cutoff: f32,
         emits_behind: u32,
-        padding: [f32; 3],
+        metallic: f32,
+        roughness: f32,
+        normal_scale: f32,
     }
+}
+
+gpu_struct! {
+    struct VertexDetail { tangent: Vec4, normal_uv: [f32; 2], metallic_roughness_uv: [f32; 2] }
 }
 
 pub struct Materials {
     pub brightest_emission: f32,
     materials: Buffer<Material>,
     texels: Buffer<u32>,
+    details: Buffer<VertexDetail>,
     /// Kernels leave out the code for what the scene does not use.
-    uses: [(&'static str, bool); 4],
+    uses: [(&'static str, bool); 5],
 }
 
 impl Materials {
@@ -56,7 +65,16 @@ impl Materials {
             emission: material.emission,
             alpha_cutoff: material.alpha_cutoff.unwrap_or(0.0),
             emits_behind: material.double_sided.into(),
-            padding: [0.0; 3],
+            metallic_roughness_texture: texture(material.metallic_roughness_texture),
+            normal_texture: texture(material.normal_texture),
+            metallic: material.metallic,
+            roughness: material.roughness,
+            normal_scale: material.normal_scale,
+        };
+        let detail = |detail: &gibench_scenes::VertexDetail| VertexDetail {
+            tangent: detail.tangent.into(),
+            normal_uv: detail.normal_uv,
+            metallic_roughness_uv: detail.metallic_roughness_uv,
         };
         let any = |test: fn(&gibench_scenes::Material) -> bool| scene.materials.iter().any(test);
         Ok(Self {
@@ -67,7 +85,9 @@ impl Materials {
                 .fold(0.0, f32::max),
             materials: gpu.upload("materials", &scene.materials.iter().map(material).collect::<Vec<_>>())?,
             texels: gpu.upload("texels", &texels)?,
+            details: gpu.upload("details", &scene.details.iter().map(detail).collect::<Vec<_>>())?,
             uses: [
+                ("HAS_DETAILS", !scene.details.is_empty()),
                 ("HAS_COLOR_TEXTURES", any(|material| material.base_color_texture.is_some())),
                 ("HAS_EMISSION_TEXTURES", any(|material| material.emission_texture.is_some())),
                 ("HAS_MASKS", any(|material| material.alpha_cutoff.is_some())),
@@ -80,6 +100,6 @@ impl Materials {
 impl Bind for Materials {
     fn bind(&self, pass: Pass) -> Pass {
         let pass = self.uses.iter().fold(pass, |pass, (name, is_used)| pass.flag(name, *is_used));
-        pass.input("materials", &self.materials).input("texels", &self.texels)
+        pass.input("materials", &self.materials).input("texels", &self.texels).input("details", &self.details)
     }
 }

@@ -1,7 +1,9 @@
 //! A scene on the device: triangles, their BVH, materials and lights.
 
-mod lights;
+mod emitters;
+mod lighting;
 mod materials;
+mod shading;
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -11,8 +13,11 @@ use glam::{UVec3, UVec4, Vec2, Vec3, Vec4};
 
 use crate::gpu::{Bind, Buffer, Gpu, Pass};
 use crate::{Result, gpu_struct};
-use lights::Lights;
+use emitters::Emitters;
+pub use lighting::{LightState, Lighting, ShadowSettings, Shadows};
 use materials::Materials;
+use shading::Lobes;
+pub use shading::{Bsdf, Lobe, Shading};
 
 gpu_struct! {
     /// The twin of [`gibench_scenes::Vertex`].
@@ -58,7 +63,7 @@ pub struct World {
     pub origin: Vec3,
     /// What grids cover, relative to `origin`.
     pub gi_bounds: Bounds,
-    pub sky: Vec3,
+    pub(crate) lighting: Lighting,
     vertices: Buffer<Vertex>,
     triangles: Buffer<Triangle>,
     nodes: Buffer<UVec4>,
@@ -66,11 +71,12 @@ pub struct World {
     leaves: Buffer<UVec4>,
     depth: u32,
     materials: Rc<Materials>,
-    lights: Rc<Lights>,
+    emitters: Emitters,
+    lobes: Lobes,
 }
 
 impl World {
-    /// Builds the BVH and uploads the scene.
+    /// Builds the BVH and uploads the scene, with diffuse materials.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         let bounds = scene.gi_bounds.unwrap_or_else(|| scene.bounds());
         let origin = Vec3::ZERO.clamp(bounds.min, bounds.max);
@@ -93,15 +99,26 @@ impl World {
             gpu: gpu.clone(),
             origin,
             gi_bounds: Bounds { min: bounds.min - origin, max: bounds.max - origin },
-            sky: scene.sky,
+            lighting: Lighting::new(gpu, &scene, origin)?,
             vertices: gpu.upload("vertices", bytemuck::cast_slice(&scene.vertices))?,
             triangles: gpu.upload("triangles", bytemuck::cast_slice(&scene.triangles))?,
             nodes: gpu.upload("nodes", bytemuck::cast_slice(&bvh.nodes))?,
             leaves: gpu.upload("leaves", &leaves)?,
             depth: bvh.depth,
             materials: Rc::new(Materials::new(gpu, &scene)?),
-            lights: Rc::new(Lights::new(gpu, &scene, origin)?),
+            emitters: Emitters::new(gpu, &scene)?,
+            lobes: Lobes::default(),
         })
+    }
+
+    /// The same world with other materials.
+    pub fn shaded(&self, shading: Shading) -> Result<Self> {
+        Ok(Self { lobes: Lobes::new(&self.gpu, shading)?, ..self.clone() })
+    }
+
+    /// Whether materials have specular lobes.
+    pub fn is_glossy(&self) -> bool {
+        self.lobes.exist()
     }
 
     pub fn triangle_count(&self) -> u32 {
@@ -111,11 +128,6 @@ impl World {
     /// The largest channel of any material's emission.
     pub fn brightest_emission(&self) -> f32 {
         self.materials.brightest_emission
-    }
-
-    /// Copies of a pass that calls `batch_irradiance`, which between them cover every light.
-    pub fn for_light_batches(&self, pass: Pass) -> Vec<Pass> {
-        self.lights.batches(pass)
     }
 }
 
@@ -127,9 +139,10 @@ impl Bind for World {
             .input("triangles", &self.triangles)
             .input("bvh_nodes", &self.nodes)
             .input("bvh_leaves", &self.leaves)
-            .value("sky", self.sky)
             .with(&*self.materials)
-            .with(&*self.lights)
+            .with(&self.lobes)
+            .with(&self.emitters)
+            .with(&self.lighting)
     }
 }
 

@@ -36,7 +36,7 @@ fn rays_that_miss_bring_the_sky() {
 
 #[test]
 fn history_lowers_the_error() {
-    let view = view(&gibench_scenes::load("box", None).unwrap().scene, 64, 48);
+    let view = view(&built_in_box(), 64, 48);
     let truth = reference(&view, 128).gi;
     let error = |settings| block_difference(&render(&view, "cascades", settings, 32).gi, &truth, 1);
     let (with, without) = (error(""), error("history=0.0"));
@@ -68,4 +68,17 @@ fn a_view_of_nothing_has_no_probes() {
     scene.cameras[0].forward = Vec3::Y;
     let rendered = render(&view(&scene, 8, 8), "cascades", "", 2);
     assert_eq!((rendered.gi.mean(), rendered.figure("probes")), (0.0, 0.0));
+}
+
+#[test]
+fn a_device_without_float_atomics_gets_the_same_picture() {
+    let view = view(&built_in_box(), 32, 24);
+    let native = render(&view, "cascades", "", 3).gi;
+    let mut shaders = gibench_kernels::find_method("cascades").unwrap().shaders();
+    shaders
+        .get_mut("maths/atomics.glsl")
+        .unwrap()
+        .insert_str(0, "#undef HAS_FLOAT_ATOMICS\n#define HAS_FLOAT_ATOMICS 0\n");
+    view.gpu().use_shaders(shaders);
+    assert!(block_difference(&render(&view, "cascades", "", 3).gi, &native, 1) < 1e-3);
 }

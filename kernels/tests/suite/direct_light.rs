@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use gibench_kernels::Layer;
 use gibench_scenes::{Camera, Light, Material, Projection, Scene, Texture, Wrap};
 use glam::{Affine3A, Quat, Vec3};
 
@@ -112,4 +113,43 @@ fn no_ray_gets_into_or_out_of_a_sealed_room_wherever_it_is() {
         let leaked = reference(&view(&transformed(scene, transform), 41, 29), 8).final_image().mean();
         assert!(leaked < 1e-4, "{leaked} at scale {scale} and shift {shift}");
     }
+}
+
+#[test]
+fn shadow_maps_of_every_kind_of_light_agree_with_shadow_rays() {
+    let (position, intensity) = (Vec3::new(0.3, 0.5, 0.1), Vec3::ONE);
+    let spot = |outer_angle| Light::Spot {
+        position,
+        direction: Vec3::new(-0.6, -0.8, 0.0),
+        intensity,
+        inner_angle: 0.2,
+        outer_angle,
+    };
+    let sun = Light::Sun { direction: Vec3::new(-0.48, -0.8, 0.36), irradiance: Vec3::ONE };
+    let mut scene = room(Material::diffuse(Vec3::splat(0.5)));
+    // Without a ceiling, for the sun; with a blocker, and all four lights at once to mix their faces.
+    scene.triangles.drain(6..8);
+    add_quad(
+        &mut scene,
+        Vec3::new(-0.2, 0.0, -0.1),
+        Vec3::Z * 0.25,
+        Vec3::X * 0.25,
+        Material::diffuse(Vec3::splat(0.5)),
+    );
+    let all = vec![spot(0.8), Light::Point { position, intensity }, sun, spot(1.5)];
+    for lights in all.iter().map(|light| vec![*light]).chain([all.clone()]) {
+        let view = view(&Scene { lights, ..scene.clone() }, 64, 48);
+        let mapped = render(&view, "direct", "shadows=pcf shadow_map_size=256", 1)
+            .renderer
+            .image(Layer::Direct)
+            .unwrap();
+        let difference = block_difference(&mapped, &view.direct().unwrap(), 1);
+        assert!(difference > 0.0 && difference < 0.05, "{difference}");
+    }
+
+    let view = view(&Scene { lights: all, ..scene }, 32, 24);
+    let [traced, mapped] = ["traced", "pcf"].map(|shadows| {
+        render(&view, "radiosity", &format!("voxels=24 rays=32 shadows={shadows} shadow_map_size=256"), 4).gi
+    });
+    assert!(traced != mapped && block_difference(&mapped, &traced, 1) < 0.05);
 }

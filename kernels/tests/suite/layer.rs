@@ -1,15 +1,10 @@
 //! The Vulkan layer, driven by small kernels of its own.
 
-use gibench_kernels::gpu::{Gpu, Launch, Pass};
+use gibench_kernels::gpu::{Launch, Pass};
 use gibench_kernels::{Error, gpu_struct};
 use glam::{Vec3, Vec4};
 
-/// A device on which each `(path, text)` is a shader.
-pub fn gpu_with(shaders: &[(&str, &str)]) -> Gpu {
-    let gpu = Gpu::open(None).unwrap();
-    gpu.use_shaders(shaders.iter().map(|(path, text)| (path.to_string(), text.to_string())).collect());
-    gpu
-}
+use crate::stage::gpu_with;
 
 gpu_struct! {
     struct Mixed { position: Vec3, flags: u32, wide: u64, pair: [f32; 2], color: Vec4 }
@@ -74,7 +69,7 @@ fn memory_is_accounted_with_and_without_scratch() {
         gpu.buffer::<u32>("kept", 100)
     });
     let measured = measured.unwrap();
-    assert_eq!((measured.held_bytes, measured.peak_bytes), (400, 8400));
+    assert_eq!((Vec::from_iter(measured.buffers.iter()), measured.peak_bytes), (vec![("kept", 400)], 8400));
     drop(measured);
     assert_eq!(gpu.held_bytes(), before_bytes);
 }

@@ -2,10 +2,12 @@
 
 mod cascades;
 mod direct_light;
+mod every_method;
+mod glossy;
 mod layer;
 mod metrics;
+mod motion;
 mod path_tracer;
-mod pipelines;
 mod radiosity;
 mod spmv;
 mod stage;

@@ -32,8 +32,8 @@ fn the_noise_target_is_met_and_is_the_error_of_a_perfect_image() {
     let view = view(&furnace(), 32, 24);
     let settings = Settings { samples: 1, noise: 0.015, max_samples: 1 << 16, pixels: 300 };
     let reference = Reference::render(&view, &settings, |_| ()).unwrap();
-    let noise = reference.noise.unwrap();
-    assert!((0.010..=0.015).contains(&noise) && reference.scored_samples > 128, "{noise}");
+    let noise = reference.scored.noise.unwrap();
+    assert!((0.010..=0.015).contains(&noise) && reference.scored.samples > 128, "{noise}");
     let perfect = Image { pixels: vec![[4.0; 3]; 32 * 24], ..reference.gi.clone() };
     let scores = reference.gi_scores(&perfect).unwrap();
     assert_near("error", scores.error, noise, 0.2);
@@ -42,7 +42,7 @@ fn the_noise_target_is_met_and_is_the_error_of_a_perfect_image() {
 
 #[test]
 fn a_reference_repeats_bit_for_bit_and_survives_storage_but_not_damage() {
-    let scene = gibench_scenes::load("box", None).unwrap().scene;
+    let scene = built_in_box();
     let [first, second] = [(); 2].map(|()| reference(&view(&scene, 24, 16), 16));
     let mut bytes = first.to_bytes();
     assert!(bytes == second.to_bytes());
@@ -55,13 +55,13 @@ fn a_reference_repeats_bit_for_bit_and_survives_storage_but_not_damage() {
 #[test]
 fn a_black_reference_scores_nothing() {
     let reference = reference(&view(&floor(1.0), 8, 8), 4);
-    assert_eq!((reference.noise, reference.gi_scores(&reference.gi)), (None, None));
+    assert_eq!((reference.scored.noise, reference.gi_scores(&reference.gi)), (None, None));
 }
 
 fn agrees_with_mitsuba(name: &str, samples: u32) {
     let Some(scene) = public_data(&format!("scenes/{name}.toml")) else { return };
     let theirs = |layer: &str| {
-        Image::read(&public_data(&format!("references/{name}.{layer}.exr")).unwrap()).unwrap().0
+        Image::read(&scene.with_file_name(format!("../references/{name}.{layer}.exr"))).unwrap().0
     };
     let (direct, mut gi) = (theirs("direct"), theirs("final"));
     gi.pixels

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use gibench_kernels::parameter::{Value, Values};
+use gibench_kernels::parameter::{Parameters, Value, Values};
 use gibench_kernels::reference::{Reference, Settings};
-use gibench_kernels::{Gpu, Layer, Renderer, View, World, find_method};
+use gibench_kernels::{Gpu, Layer, Renderer, Shading, ShadowSettings, View, World, find_method};
 use gibench_scenes::{Camera, Image, Material, Scene, Triangle, Vertex};
 use glam::{Affine3A, Vec3};
 
@@ -84,8 +84,23 @@ pub fn transformed(mut scene: Scene, transform: Affine3A) -> Scene {
 }
 
 pub fn view(scene: &Scene, width: u32, height: u32) -> View {
-    let world = World::new(&Gpu::open(None).unwrap(), scene).unwrap();
+    shaded_view(scene, Shading::Diffuse, width, height)
+}
+
+pub fn shaded_view(scene: &Scene, shading: Shading, width: u32, height: u32) -> View {
+    let world = World::new(&Gpu::open(None).unwrap(), scene).unwrap().shaded(shading).unwrap();
     View::new(&world, &scene.cameras[0], width, height).unwrap()
+}
+
+pub fn built_in_box() -> Scene {
+    gibench_scenes::load("box", None).unwrap().scene
+}
+
+/// A device on which each `(path, text)` is a shader.
+pub fn gpu_with(shaders: &[(&str, &str)]) -> Gpu {
+    let gpu = Gpu::open(None).unwrap();
+    gpu.use_shaders(shaders.iter().map(|(path, text)| (path.to_string(), text.to_string())).collect());
+    gpu
 }
 
 /// Reads `"voxels=32 lambda=0.5 storage=rows"`.
@@ -95,7 +110,7 @@ pub fn values(settings: &str) -> Values {
         let value = (text.parse().map(Value::Flag).ok())
             .or(text.parse().map(Value::Integer).ok())
             .or(text.parse().map(Value::Number).ok());
-        (key.to_owned(), value.unwrap_or(Value::Text(text.to_owned())))
+        (key.to_owned(), value.unwrap_or(Value::Text(text.trim_matches('\'').to_owned())))
     };
     settings.split_whitespace().map(setting).collect()
 }
@@ -106,6 +121,12 @@ pub struct Rendered {
 }
 
 impl Rendered {
+    pub fn continue_to(&mut self, frames: u32) -> &Image {
+        self.renderer.render(frames).unwrap();
+        self.gi = self.renderer.image(Layer::Gi).unwrap();
+        &self.gi
+    }
+
     pub fn figure(&self, name: &str) -> f64 {
         self.renderer.figures().unwrap()[name].to_string().parse().unwrap()
     }
@@ -114,7 +135,7 @@ impl Rendered {
 pub fn render(view: &View, method: &str, settings: &str, frames: u32) -> Rendered {
     let (method, mut values) = (find_method(method).unwrap(), values(settings));
     let seed = values.remove("seed").map_or(1, |seed| seed.to_string().parse().unwrap());
-    let known = [method.build_parameters(), method.frame_parameters()].concat();
+    let known = [method.build_parameters(), method.frame_parameters(), ShadowSettings::list()].concat();
     assert!(values.keys().all(|key| known.iter().any(|parameter| parameter.name == key)), "{settings}");
     let build = method.build(&view.world, &values, seed).unwrap();
     let mut renderer = Renderer::new(&build, view, &values, seed).unwrap();

@@ -5,8 +5,8 @@ use glam::{UVec2, Vec3};
 use super::lod::Lod;
 use super::pool::Pool;
 use super::{Bounces, MergeWeight, Settings};
-use crate::gpu::{Buffer, Feature, Pass, Role};
-use crate::method::{Frames, GiBuffer};
+use crate::gpu::{Buffer, Feature, Gpu, Pass, Role};
+use crate::method::{Frame, Frames, GiBuffer, Room};
 use crate::parameter::{Value, Values};
 use crate::{Result, View, gpu_struct};
 
@@ -22,8 +22,7 @@ gpu_struct! {
     }
 }
 
-pub struct Frame {
-    view: View,
+pub struct Probes {
     gi: GiBuffer,
     settings: Settings,
     seed: u32,
@@ -32,13 +31,12 @@ pub struct Frame {
     rays: Buffer<Rays>,
 }
 
-impl Frame {
+impl Probes {
     pub fn new(view: &View, gi: &GiBuffer, settings: Settings, seed: u32) -> Result<Self> {
         // Too few on purpose: the first frames measure the demand, and the pool grows to fit it.
         let probes = view.pixel_count() as f64 / 64.0 / 4f64.powf(settings.lod_bias.max(0.0));
         let capacities = (0..settings.cascades).map(|cascade| (probes as u32 >> (2 * cascade)) + 4).collect();
         Ok(Self {
-            view: view.clone(),
             gi: gi.clone(),
             seed,
             lod: Lod::new(view, &settings)?,
@@ -49,9 +47,9 @@ impl Frame {
     }
 }
 
-impl Frames for Frame {
-    fn passes(&self, frame: u32) -> Vec<Pass> {
-        let Self { view, settings, pool, .. } = self;
+impl Frames for Probes {
+    fn passes(&mut self, frame: &Frame) -> Vec<Pass> {
+        let (Frame { view, number: frame, .. }, Self { settings, pool, .. }) = (*frame, &*self);
         let on_probes = |name: &str, shader| Pass::new(name, shader).with(pool).value("frame", frame);
         let on_pixels = |name, shader| {
             view.pixel_pass(name, shader)
@@ -71,7 +69,6 @@ impl Frames for Frame {
             Pass::clear("keep_probes", &pool.census),
             on_probes("keep_probes", "methods/cascades/keep.glsl").threads(pool.capacities.iter().sum()),
             on_pixels("trace", "methods/cascades/trace.glsl")
-                .with(&view.world)
                 .value("feeds_back", u32::from(settings.bounces == Bounces::Infinite))
                 .role(Role::Trace),
             on_pixels("spawn_probes", "methods/cascades/spawn.glsl").bytes(ray_bytes),
@@ -98,17 +95,16 @@ impl Frames for Frame {
         passes
     }
 
-    fn grow(&mut self) -> Result<bool> {
-        let gpu = self.view.gpu();
-        let Some(capacities) = self.pool.shortage(gpu)? else { return Ok(false) };
+    fn finish(&mut self, gpu: &Gpu) -> Result<Room> {
+        let Some(capacities) = self.pool.shortage(gpu)? else { return Ok(Room::Enough) };
         // The old pool goes first, so that the two never have to fit together.
         self.pool = Pool::new(gpu, vec![0])?;
         self.pool = Pool::new(gpu, capacities)?;
-        Ok(true)
+        Ok(Room::Grown)
     }
 
-    fn figures(&self) -> Result<Values> {
-        let census = self.view.gpu().read(&self.pool.census)?;
+    fn figures(&self, view: &View) -> Result<Values> {
+        let census = view.gpu().read(&self.pool.census)?;
         let living: Vec<i64> = census.iter().map(|count| i64::from(count.kept + count.spawned)).collect();
         let mut figures = Values::from([
             ("probes".to_owned(), Value::Integer(living.iter().sum())),

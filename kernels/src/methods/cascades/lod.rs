@@ -22,10 +22,8 @@ pub struct Lod {
 
 impl Lod {
     pub fn new(view: &View, settings: &Settings) -> Result<Self> {
-        let pixels = view.gpu().read(&view.gbuffer)?;
-        let surfaces = pixels.iter().filter(|pixel| pixel.distance > 0.0);
         let mut depths: Vec<f32> =
-            surfaces.map(|pixel| (pixel.position - view.lens.position).abs().max_element()).collect();
+            view.survey()?.iter().map(|point| (point - view.lens.position).abs().max_element()).collect();
         let middle = depths.len() / 2;
         let depth =
             if depths.is_empty() { 1.0 } else { *depths.select_nth_unstable_by(middle, f32::total_cmp).1 };

@@ -63,7 +63,7 @@ impl Technique for Cascades {
         settings: Settings,
         seed: u32,
     ) -> Result<Box<dyn Frames>> {
-        Ok(Box::new(frame::Frame::new(view, gi, settings, seed)?))
+        Ok(Box::new(frame::Probes::new(view, gi, settings, seed)?))
     }
 
     fn estimate_bytes(_: &SceneSize, pixels: u64, _: (), settings: Settings) -> u64 {

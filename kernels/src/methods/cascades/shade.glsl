@@ -8,7 +8,10 @@ void run(uint index) {
     uint pixel;
     if (!locate_pixel(index, pixel)) return;
     Pixel seen = gbuffer.at[pixel];
-    if (!sees_surface(seen)) return;
+    if (!sees_surface(seen)) {
+        gi.at[pixel] = vec3(0.0);
+        return;
+    }
 
     float next_weight;
     uint level = level_at(seen.position, next_weight);
@@ -25,5 +28,6 @@ void run(uint index) {
             sum += weight * tile_irradiance(probe, normal);
         }
     }
-    gi.at[pixel] = seen.albedo * divide_by_weight(sum);
+    // Probes hold no reflections, so a specular lobe reflects as if it were rough.
+    gi.at[pixel] = total_albedo(pixel_bsdf(pixel)) * divide_by_weight(sum);
 }

@@ -5,10 +5,10 @@
 #include "methods/cascades/rays.glsl"
 #include "world/lights.glsl"
 
-vec4 cached_irradiance(Surface surface) {
-    uint kind = cache_kind_at(surface.position, surface.normal);
-    uint probe = find_probe(cell_at(surface.position, kind), kind);
-    return probe == NO_PROBE ? vec4(0.0) : tile_irradiance(probe, surface.normal);
+vec4 cached_irradiance(vec3 position, vec3 normal) {
+    uint kind = cache_kind_at(position, normal);
+    uint probe = find_probe(cell_at(position, kind), kind);
+    return probe == NO_PROBE ? vec4(0.0) : tile_irradiance(probe, normal);
 }
 
 void run(uint index) {
@@ -30,15 +30,15 @@ void run(uint index) {
             Surface surface = surface_at(hit.triangle, hit.weights, direction);
             position = surface.position;
             // As later passes will read it, since they derive the next direction from it too.
-            uint packed_normal = pack_normal(surface.normal);
-            normal = surface.normal = unpack_normal(packed_normal);
+            uint packed_normal = pack_normal(surface.bsdf.normal);
+            normal = unpack_normal(packed_normal);
             float u = to_unit(hash(uvec4(frame, seed, pixel, 2 + bounce))).x;
-            vec4 cached = SECOND_RAY != 0 && (bounce == 0 || feeds_back != 0) ? cached_irradiance(surface) : vec4(0.0);
-            light = surface.emission + surface.albedo * (sampled_irradiance(position, normal, u) / PI + divide_by_weight(cached));
+            vec4 cached = SECOND_RAY != 0 && (bounce == 0 || feeds_back != 0) ? cached_irradiance(position, normal) : vec4(0.0);
+            light = surface.emission + sampled_reflection(position, surface.bsdf, u) + total_albedo(surface.bsdf) * divide_by_weight(cached);
             if (bounce == 0) {
                 result.hit_position = position;
                 result.hit_normal = packed_normal;
-                if (cached.w == 0.0) uncached_albedo = surface.albedo;
+                if (cached.w == 0.0) uncached_albedo = total_albedo(surface.bsdf);
             }
         }
         if (bounce == 0) {

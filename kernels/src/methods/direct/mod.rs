@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::gpu::Pass;
-use crate::method::{Frames, GiBuffer, Technique};
+use crate::method::{Frame, Frames, GiBuffer, Technique};
 use crate::{Result, SceneSize, View, World};
 
 pub struct DirectOnly;
@@ -29,7 +29,7 @@ impl Technique for DirectOnly {
 }
 
 impl Frames for DirectOnly {
-    fn passes(&self, _: u32) -> Vec<Pass> {
+    fn passes(&mut self, _: &Frame) -> Vec<Pass> {
         Vec::new()
     }
 }

@@ -1,9 +1,11 @@
-//! The baseline that path traces a few samples each frame, and averages all its frames.
+//! The baseline that path traces a few samples each frame, and averages all its frames from one camera pose.
 
 use std::rc::Rc;
 
 use crate::gpu::{Pass, Role};
-use crate::method::{Frames, GiBuffer, Technique};
+use crate::method::{Frame, Frames, GiBuffer, Technique};
+use crate::reference::Path;
+use crate::view::Lens;
 use crate::{Result, SceneSize, View, World, parameters};
 
 parameters! {
@@ -29,13 +31,18 @@ impl Technique for PathTracer {
 
     fn start(
         self: Rc<Self>,
-        view: &View,
+        _: &View,
         gi: &GiBuffer,
         settings: Settings,
         seed: u32,
     ) -> Result<Box<dyn Frames>> {
-        let pass = view.pixel_pass("path", "methods/path/sample.glsl").with(&view.world).output("gi", gi);
-        Ok(Box::new(Sampler { pass: pass.value("seed", seed).role(Role::Trace), samples: settings.samples }))
+        Ok(Box::new(Sampler {
+            gi: gi.clone(),
+            seed,
+            samples: settings.samples,
+            lens: Lens::default(),
+            first_frame: 0,
+        }))
     }
 
     fn estimate_bytes(_: &SceneSize, _: u64, _: (), _: Settings) -> u64 {
@@ -44,15 +51,26 @@ impl Technique for PathTracer {
 }
 
 struct Sampler {
-    pass: Pass,
+    gi: GiBuffer,
+    seed: u32,
     samples: u32,
+    /// The camera's pose, and the frame in which it took it. Before that, pixels showed other points.
+    lens: Lens,
+    first_frame: u32,
 }
 
 impl Frames for Sampler {
-    fn passes(&self, frame: u32) -> Vec<Pass> {
-        let first = frame.wrapping_mul(self.samples);
-        (0..self.samples)
-            .map(|sample| self.pass.clone().value("number", first.wrapping_add(sample)))
-            .collect()
+    fn passes(&mut self, frame: &Frame) -> Vec<Pass> {
+        if frame.view.lens != self.lens {
+            (self.lens, self.first_frame) = (frame.view.lens, frame.number);
+        }
+        let pass = frame.view.pixel_pass("path", "methods/path/sample.glsl").declare::<Path>();
+        let pass = pass.value("seed", self.seed).output("gi", &self.gi).role(Role::Trace);
+        let number = |frames: u32, sample| frames.wrapping_mul(self.samples).wrapping_add(sample);
+        let sample = |sample| {
+            let averaged = number(frame.number - self.first_frame, sample);
+            pass.clone().value("number", number(frame.number, sample)).value("averaged", averaged)
+        };
+        (0..self.samples).map(sample).collect()
     }
 }

@@ -2,41 +2,31 @@
 
 use glam::Vec2;
 
-use super::{BuildSettings, SdfStep, Traversal};
+use super::BuildSettings;
 use crate::Result;
 use crate::gpu::{Buffer, Gpu, Pass, Role};
 use crate::spmv::{Matrix, Samples};
-use crate::voxels::{Volume, distance_field};
+use crate::voxels::{Tracer, Traversal};
 
 /// Keeps a submission far below the two seconds after which Windows resets a GPU.
 const SUBMISSION_RAYS: u32 = 1 << 25;
 
-/// How many of the rays are cast again by DDA, to see how often the distance field gives another hit.
+/// How many of the rays are cast again by DDA, to see how often the traversal gives another hit.
 const COMPARED_RAYS: u32 = 1 << 18;
 
 pub struct FormFactors {
     pub matrix: Matrix,
     /// For each solid voxel, the shares of its rays that reach the sky (x) and that hit a back face (y).
     pub escapes: Buffer<Vec2>,
-    pub sdf_disagreement: Option<f64>,
+    pub dda_disagreement: Option<f64>,
 }
 
 impl FormFactors {
-    pub fn new(gpu: &Gpu, volume: &Volume, settings: &BuildSettings, seed: u32) -> Result<Self> {
-        let field = (settings.traversal == Traversal::Sdf)
-            .then(|| distance_field(gpu, volume, settings.jfa_neighbours));
-        let field = field.transpose()?;
+    pub fn new(gpu: &Gpu, tracer: &Tracer, settings: &BuildSettings, seed: u32) -> Result<Self> {
         let casting = |name, shader| {
-            let pass = Pass::new(name, shader).with(volume).value("seed", seed).value("rays", settings.rays);
-            match &field {
-                Some(field) => {
-                    pass.flag("SAFE_STEP", settings.sdf_step == SdfStep::Safe).input("field", field)
-                }
-                None => pass,
-            }
+            Pass::new(name, shader).with(tracer).value("seed", seed).value("rays", settings.rays)
         };
-
-        let rows = volume.solids.count() as u32;
+        let rows = tracer.volume.solids.count() as u32;
         let escapes = gpu.buffer("escapes", rows as usize)?;
         let matrix = Matrix::build(gpu, settings.storage, rows, settings.rays, |samples: &Samples| {
             let cast = casting("cast_rays", "methods/radiosity/cast.glsl").with(samples).role(Role::Trace);
@@ -51,13 +41,13 @@ impl FormFactors {
             gpu.run(&[count.output("escapes", &escapes).threads(samples.rows)]).map(drop)
         })?;
 
-        let mut sdf_disagreement = None;
-        if field.is_some() && rows > 0 {
+        let mut dda_disagreement = None;
+        if settings.traversal != Traversal::Dda && rows > 0 {
             let differing = gpu.upload("differing", &[0u32])?;
             let compare = casting("compare", "methods/radiosity/compare.glsl").value("solid_count", rows);
             gpu.run(&[compare.output("differing", &differing).role(Role::Check).threads(COMPARED_RAYS)])?;
-            sdf_disagreement = Some(f64::from(gpu.read_one(&differing, 0)?) / f64::from(COMPARED_RAYS));
+            dda_disagreement = Some(f64::from(gpu.read_one(&differing, 0)?) / f64::from(COMPARED_RAYS));
         }
-        Ok(Self { matrix, escapes, sdf_disagreement })
+        Ok(Self { matrix, escapes, dda_disagreement })
     }
 }

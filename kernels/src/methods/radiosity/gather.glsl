@@ -1,10 +1,10 @@
-// E: what each solid voxel emits, plus the direct light that it reflects.
+// The direct light at each solid voxel, as a white surface there would reflect it.
 
 #include "voxels/texel.glsl"
 #include "world/lights.glsl"
 
 void run(uint index) {
     Solid solid = solids.at[index];
-    vec3 reflected = texel_albedo(solid.texel) / PI * batch_irradiance(solid.position, texel_normal(solid.texel));
-    sources.at[index] = reflected + (light_batch.x == 0 ? solid.emission : sources.at[index]);
+    vec3 light = batch_reflection(solid.position, lambert(texel_normal(solid.texel), vec3(1.0)))[0];
+    direct.at[index] = light_batch.x == 0 ? light : direct.at[index] + light;
 }

@@ -1,9 +1,8 @@
-// The first half of a Jacobi step, x = lambda (E + albedo F x). The product F x follows.
+// The first half of a Jacobi step: what each voxel sends out. The product with the form factors follows.
 
-#include "methods/radiosity/incoming.glsl"
+#include "methods/radiosity/solid_light.glsl"
 #include "spmv/store_x.glsl"
-#include "voxels/texel.glsl"
 
 void run(uint solid) {
-    store_x(solid, lambda * (sources.at[solid] + texel_albedo(solids.at[solid].texel) * incoming_light(solid)));
+    store_x(solid, outgoing_light(solid));
 }

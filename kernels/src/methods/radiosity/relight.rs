@@ -4,86 +4,170 @@ use std::rc::Rc;
 
 use glam::{UVec2, Vec3, Vec4};
 
-use super::Radiosity;
-use crate::gpu::{Pass, Role};
-use crate::method::{Frames, GiBuffer};
-use crate::parameter::{Value, Values};
-use crate::{Result, View};
+use super::settings::{DiffuseSettings, FrameSettings, Volumes};
+use super::{Radiosity, figures, voxelize};
+use crate::gpu::{Buffer, Gpu, Pass, Role};
+use crate::method::{Frame, Frames, GiBuffer, Room};
+use crate::parameter::Values;
+use crate::specular::Specular;
+use crate::spmv::Input;
+use crate::voxels::{Traversal, views};
+use crate::world::LightState;
+use crate::{Error, Result, View};
 
 pub struct Relight {
     built: Rc<Radiosity>,
-    view: View,
-    /// The same in every frame.
-    passes: Vec<Pass>,
+    settings: DiffuseSettings,
+    seed: u32,
+    gi: GiBuffer,
+    specular: Specular,
+    /// For each solid voxel: irradiance over pi from the lights; what it sends out; what the product brings
+    /// in; and its incoming light in the frame before.
+    direct: Buffer<Vec3>,
+    x: Input,
+    gathered: Buffer<Vec4>,
+    previous: Buffer<Vec3>,
+    radiance: Buffer<UVec2>,
+    blurred: Buffer<UVec2>,
+    /// The last frame in which any voxel's light changed, plus one.
+    changed: Buffer<u32>,
+    /// The last frame that ran the relight, and its light.
+    relit: Option<(u32, LightState)>,
+    has_converged: bool,
 }
 
 impl Relight {
-    pub fn new(built: Rc<Radiosity>, view: &View, gi: &GiBuffer, lambda: f32) -> Result<Self> {
-        let (gpu, world, matrix) = (view.gpu(), &view.world, &built.form_factors.matrix);
-        let (solids, escapes) = (&built.solids, &built.form_factors.escapes);
-        let sources = gpu.buffer::<Vec3>("sources", solids.count())?;
-        let x = matrix.input(gpu)?;
-        let gathered = gpu.buffer::<Vec4>("gathered", solids.count())?;
-        let radiance = gpu.buffer::<UVec2>("radiance_volume", built.grid.voxel_count() as usize)?;
+    pub fn new(
+        built: Rc<Radiosity>,
+        view: &View,
+        gi: &GiBuffer,
+        settings: FrameSettings,
+        seed: u32,
+    ) -> Result<Self> {
+        let (gpu, solids) = (view.gpu(), built.solids.count());
+        Ok(Self {
+            seed,
+            gi: gi.clone(),
+            specular: Specular::new(view, solids, settings.specular)?,
+            direct: gpu.buffer("direct_light", solids)?,
+            x: built.form_factors.matrix.input(gpu)?,
+            gathered: gpu.buffer("gathered", solids)?,
+            previous: gpu.buffer("previous", solids)?,
+            radiance: gpu.buffer("radiance_volume", built.grid.voxel_count() as usize)?,
+            blurred: gpu.buffer("blurred", if settings.diffuse.blur > 0 { solids } else { 0 })?,
+            changed: gpu.buffer("changed", 1)?,
+            relit: None,
+            has_converged: false,
+            settings: settings.diffuse,
+            built,
+        })
+    }
 
+    fn with_volume(&self, pass: Pass) -> Pass {
+        pass.value("grid", self.built.grid)
+            .value("premultiplied_alpha", u32::from(self.settings.premultiplied_alpha))
+            .output("radiance", &self.radiance)
+    }
+
+    fn relight(&self, frame: &Frame) -> Vec<Pass> {
+        let Radiosity { solids, form_factors, settings: build, .. } = &*self.built;
+        let lighting = &frame.view.world.lighting;
         let over_solids = |name, shader| {
-            Pass::new(name, shader)
-                .with(&built.normals)
-                .value("lambda", lambda)
+            self.with_volume(Pass::new(name, shader))
                 .input("solids", solids)
-                .input("escapes", escapes)
-                .input("gathered", &gathered)
+                .output("direct", &self.direct)
                 .threads(solids.count() as u32)
         };
-        let solid_bytes = solids.bytes() + escapes.bytes() + gathered.bytes();
-        let gather =
-            over_solids("gather", "methods/radiosity/gather.glsl").with(world).output("sources", &sources);
-        let reflect = over_solids("reflect", "methods/radiosity/reflect.glsl")
-            .value("sky", world.sky)
-            .input("sources", &sources)
-            .with(&x)
-            .bytes(solid_bytes + sources.bytes() + x.bytes())
-            .role(Role::Solve);
-        let scatter = over_solids("scatter", "methods/radiosity/scatter.glsl")
-            .value("sky", world.sky)
-            .value("grid", built.grid)
-            .output("radiance", &radiance)
-            .bytes(solid_bytes + (solids.count() * size_of::<UVec2>()) as u64);
-        let sample = view
-            .pixel_pass("sample", "methods/radiosity/sample.glsl")
-            .value("grid", built.grid)
-            .input("radiance", &radiance)
-            .output("gi", gi)
-            .bytes(view.gbuffer.bytes() + gi.bytes());
+        let with_light = |name, shader| {
+            over_solids(name, shader)
+                .with(&build.normals)
+                .with(&self.specular)
+                .value("lambda", self.settings.lambda as f32)
+                .value("sky", lighting.sky())
+                .value("light_scale", lighting.state.scale)
+                .input("escapes", &form_factors.escapes)
+                .input("gathered", &self.gathered)
+        };
+        let solid_bytes =
+            solids.bytes() + form_factors.escapes.bytes() + self.gathered.bytes() + self.direct.bytes();
 
-        let gather = world.for_light_batches(gather.role(Role::Trace));
-        let passes = [gather, vec![reflect], matrix.product(&x, &gathered), vec![scatter, sample]].concat();
-        Ok(Self { built, view: view.clone(), passes })
+        let gather = over_solids("gather", "methods/radiosity/gather.glsl")
+            .with(&frame.view.world)
+            .with(&build.normals);
+        let mut passes = lighting.batches(gather.role(Role::Trace));
+        let reflect = with_light("reflect", "methods/radiosity/reflect.glsl").with(&self.x);
+        passes.push(reflect.bytes(solid_bytes + self.x.bytes()).role(Role::Solve));
+        passes.extend(form_factors.matrix.product(&self.x, &self.gathered));
+        if build.volumes == Volumes::Kept {
+            passes.push(Pass::clear("scatter", &self.radiance));
+        }
+        passes.push(
+            with_light("scatter", "methods/radiosity/scatter.glsl")
+                .value("subtract_direct", u32::from(self.settings.subtract_direct))
+                .value("frame", frame.number)
+                .output("previous", &self.previous)
+                .output("changed", &self.changed)
+                .bytes(
+                    solid_bytes + 2 * self.previous.bytes() + (solids.count() * size_of::<UVec2>()) as u64,
+                ),
+        );
+        if self.settings.blur > 0 {
+            let blur = over_solids("blur", "methods/radiosity/blur.glsl").output("blurred", &self.blurred);
+            passes.extend(
+                [false, true]
+                    .map(|stores| blur.clone().define("RADIUS", self.settings.blur).flag("STORES", stores)),
+            );
+        }
+        passes
+    }
+
+    fn diffuse(&self, view: &View, gi: &GiBuffer) -> Vec<Pass> {
+        let pass = self.with_volume(view.pixel_pass("sample", "methods/radiosity/sample.glsl"));
+        vec![pass.output("gi", gi).bytes(view.gbuffer.bytes() + gi.bytes())]
+    }
+
+    fn reflections(&self, view: &View, gi: &GiBuffer, only_shown: bool) -> Vec<Pass> {
+        let tracer = self.built.tracer.iter();
+        tracer.flat_map(|tracer| self.specular.passes(view, tracer, gi, self.seed, only_shown)).collect()
     }
 }
 
 impl Frames for Relight {
-    fn passes(&self, _: u32) -> Vec<Pass> {
-        self.passes.clone()
+    fn passes(&mut self, frame: &Frame) -> Vec<Pass> {
+        let light = &frame.view.world.lighting.state;
+        let is_still = self.relit.as_ref().is_some_and(|(_, last_light)| last_light == light);
+        let mut passes = Vec::new();
+        if frame.is_timed || !(is_still && self.has_converged) {
+            passes = self.relight(frame);
+            self.relit = Some((frame.number, light.clone()));
+        }
+        [passes, self.diffuse(frame.view, &self.gi), self.reflections(frame.view, &self.gi, false)].concat()
     }
 
-    fn figures(&self) -> Result<Values> {
-        let Radiosity { grid, solids, form_factors, .. } = &*self.built;
-        let escapes = self.view.gpu().read(&form_factors.escapes)?;
-        let shares =
-            escapes.iter().map(|shares| shares.as_dvec2()).sum::<glam::DVec2>() / escapes.len() as f64;
-        let count = |count: u64| Some(Value::Integer(count as i64));
-        let share = |share: f64| share.is_finite().then_some(Value::Number(share));
-        let figures = [
-            ("voxel_size", Some(Value::Number(grid.voxel_size.into()))),
-            ("grid", Some(Value::Text(format!("{}x{}x{}", grid.size.x, grid.size.y, grid.size.z)))),
-            ("solid_voxels", count(solids.count() as u64)),
-            ("matrix_entries", count(form_factors.matrix.entries())),
-            ("matrix_bytes", count(form_factors.matrix.stored_bytes())),
-            ("sky_share", share(shares.x)),
-            ("back_face_share", share(shares.y)),
-            ("sdf_disagreement", form_factors.sdf_disagreement.map(Value::Number)),
-        ];
-        Ok(figures.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect())
+    fn finish(&mut self, gpu: &Gpu) -> Result<Room> {
+        let changed = gpu.read_one(&self.changed, 0)?;
+        let is_unchanged = self.relit.as_ref().is_some_and(|(frame, _)| changed <= *frame);
+        self.has_converged = is_unchanged && !self.specular.writes_back();
+        Ok(Room::Enough)
+    }
+
+    fn figures(&self, view: &View) -> Result<Values> {
+        figures::of(view.gpu(), &self.built)
+    }
+
+    fn warnings(&self, view: &View) -> Result<Vec<String>> {
+        views::check_coverage(&self.built.grid, view)
+    }
+
+    fn draw(&self, name: &str, view: &View, image: &GiBuffer) -> Result<()> {
+        match (name, views::VIEWS.iter().position(|known| known.name == name)) {
+            ("diffuse", _) => view.gpu().run(&self.diffuse(view, image)).map(drop),
+            ("specular", _) => view.gpu().run(&self.reflections(view, image, true)).map(drop),
+            // The build's volumes may be gone, but voxelizing again gives the same.
+            (_, Some(index)) => {
+                views::draw(index, &voxelize(&view.world, &self.built.settings, Traversal::Sdf)?, view, image)
+            }
+            _ => Err(Error::Invalid(format!("radiosity has no view `{name}`"))),
+        }
     }
 }

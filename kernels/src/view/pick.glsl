@@ -1,0 +1,5 @@
+// Copies the listed pixels.
+
+void run(uint index) {
+    picked.at[index] = source.at[pixels.at[index]];
+}

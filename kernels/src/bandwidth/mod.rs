@@ -10,7 +10,7 @@ pub use plateau::Plateau;
 
 const SMALLEST_BYTES: u64 = 1 << 18;
 
-/// Every device can allocate this much at once, and it is four times the largest caches of today.
+/// Every device can allocate this much at once, and it shows the plateau behind a cache of up to 192 MiB.
 const LARGEST_BYTES: u64 = 1 << 30;
 
 /// A CPU driver is given less, or it would take minutes.

@@ -36,7 +36,10 @@ impl Plateau {
             reads.windows(2).rfind(is_cached).map_or(reads[0], |pair| pair[1]).working_set_bytes;
         let beyond = |probe| {
             let rates = of(probe).filter(|rate| rate.working_set_bytes >= CACHE_MULTIPLE * cache_bytes);
-            middle(rates.map(|rate| rate.gb_per_s).collect())
+            // One set alone does not show that the curve has stopped falling.
+            Some(rates.map(|rate| rate.gb_per_s).collect::<Vec<_>>())
+                .filter(|rates| rates.len() > 1)
+                .and_then(middle)
         };
         Some(Self {
             cache_bytes,
@@ -64,8 +67,11 @@ mod tests {
     /// From read rates at 1, 2, 4, ... MiB. Copies are half as fast, and gathers a quarter.
     fn find(reads: &[f64]) -> Option<Plateau> {
         let curve = |(probe, share): (Probe, f64)| {
-            let rate =
-                move |(read, power)| Rate { probe, working_set_bytes: 1 << power, gb_per_s: share * read };
+            let rate = move |(read, power): (&f64, u32)| Rate {
+                probe,
+                working_set_bytes: 1 << power,
+                gb_per_s: share * read,
+            };
             reads.iter().zip(20..).map(rate)
         };
         Plateau::find(&Probe::ALL.into_iter().zip([1.0, 0.5, 0.25]).flat_map(curve).collect::<Vec<_>>())

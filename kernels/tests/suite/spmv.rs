@@ -49,8 +49,10 @@ fn refusal(gpu: &Gpu, matrix: &Matrix, settings: &Settings) -> String {
 
 /// Wide and tall, of one row or many, with empty rows and hubs, and made of single entries or of blocks.
 fn matrices() -> impl Strategy<Value = Matrix> {
-    let shapes =
-        (prop_oneof![1..40u32, 2_000..3_000u32, 600_000..700_000u32], prop_oneof![Just(1u32), Just(3)]);
+    let shapes = (
+        prop_oneof![1..40u32, 2_000..3_000u32, 600_000..700_000u32],
+        prop_oneof![Just((1u32, 1usize)), Just((3, 3)), (1..5u32, 1..5usize)],
+    );
     let rows = shapes.prop_flat_map(|(cols, block)| {
         let row = move |longest: u32| btree_set(0..cols, 0..=longest.min(cols.div_ceil(2)) as usize);
         let rows = prop_oneof![
@@ -60,13 +62,14 @@ fn matrices() -> impl Strategy<Value = Matrix> {
         ];
         (Just(cols), Just(block), rows)
     });
-    let expand = |(cols, block, rows): (u32, u32, Vec<std::collections::BTreeSet<u32>>)| {
-        let rows = rows.iter().flat_map(|row| {
-            let columns = row.iter().flat_map(|column| column * block..(column + 1) * block);
-            std::iter::repeat_n(columns.collect(), block as usize)
-        });
-        matrix_of(cols * block, rows)
-    };
+    let expand =
+        |(cols, (width, height), rows): (u32, (u32, usize), Vec<std::collections::BTreeSet<u32>>)| {
+            let rows = rows.iter().flat_map(|row| {
+                let columns = row.iter().flat_map(|column| column * width..(column + 1) * width);
+                std::iter::repeat_n(columns.collect(), height)
+            });
+            matrix_of(cols * width, rows)
+        };
     rows.prop_map(expand).prop_filter("it has an entry", |matrix| !matrix.values.is_empty())
 }
 
@@ -127,12 +130,14 @@ fn bytes_are_those_of_the_layout() {
     let gpu = gpu();
     // Rows of 8 entries, and a last one of 16.
     let matrix = matrix_of(100, (0..64).map(|row| (row..row + if row < 63 { 8 } else { 16 }).collect()));
+    // Blocks of 8 by 1 make 16 slices, 17 steps and two different sets of indices.
+    let compressed_bytes = 4 * 32 * 17 + 2 * 4 * 3 + 16 * 16;
     let vector_bytes = 4 * (100 + 64);
     for (format, stored_bytes, read_bytes) in [
         (Format::Csr, 8 * 520 + 4 * 65, 8 * 520 + 4 * 65),
         (Format::Rows, 8 * 16 * 64 + 4 * 64, 8 * 520 + 4 * 64),
         (Format::Sell, 8 * 32 * 24 + 2 * 16, 8 * 32 * 24 + 2 * 16),
-        (Format::Compressed, 4 * 32 * 24 + 2 * 32 * 3 + 2 * 16, 4 * 32 * 24 + 2 * 32 * 3 + 2 * 16),
+        (Format::Compressed, compressed_bytes, compressed_bytes),
     ] {
         let (mut product, _) =
             checked(&gpu, &matrix, &Settings { group_size: Some(64), ..with(format) }).unwrap();

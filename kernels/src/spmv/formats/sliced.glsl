@@ -1,55 +1,70 @@
-// LANES lanes sum each row of a slice, as `slices.rs` lays it out.
+// Sums the slices that `slices.rs` lays out. LANES sets of lanes share a slice, and take its steps in turns.
 
 #include "spmv/numbers.glsl"
 
-uint slice_column(uvec4 slice, uint number, uint block_row) {
+const uint USED_LANES = SLICE_BLOCKS * BLOCK_WIDTH;
+
+// What this lane has summed for each row of its block row.
+Sum sums[BLOCK_HEIGHT];
+
+uint first_column(uvec4 slice, uint number, uint first_row) {
 #if COMPRESSED
     // A narrow index is shifted to the top of its word, and back down with its sign.
     uint is_narrow = slice.w;
     int offset = int(indices.at[slice.y + (number >> is_narrow)] << 16 * (~number & is_narrow)) >> 16 * is_narrow;
     // Padding points at the diagonal, which a tall matrix may not have.
-    return min(block_row + offset, column_count - RUN);
+    return min(first_row + offset, column_count - BLOCK_WIDTH);
 #else
     return indices.at[slice.y + number];
 #endif
 }
 
-// The lane's share of a row: every LANES-th stretch of UNROLL runs.
-Sum sum_share(uint place, uint block_row, uint share) {
-    uvec4 slice = slices.at[place / SLICE_ROWS];
-    uint first_number = place / BLOCK_ROWS - place / SLICE_ROWS * SLICE_ROWS / BLOCK_ROWS;
-    uint first_value = slice.x + place % SLICE_ROWS, steps = slice.z;
-    Sum sum = Sum(0.0);
-    for (uint first = share * UNROLL; first < steps; first += LANES * UNROLL) {
-        // Past the row's end a lane loads its last run again: without a branch, all loads are in flight at once.
-        [[unroll]] for (uint i = 0; i < UNROLL; i++) {
-            uint step = min(first + i, steps - 1);
-            uint column = slice_column(slice, first_number + step * SLICE_BLOCKS, block_row);
-            [[unroll]] for (uint j = 0; j < RUN; j++) {
-                Real value = values.at[first_value + (step * RUN + j) * SLICE_ROWS];
-                sum += (step == first + i ? value : Real(0.0)) * load_x(column + j);
-            }
+// Past the slice's end a lane loads its last step again: without a branch, all loads are in flight at once.
+void add_steps(uvec4 slice, uint slice_lane, uint first_row, uint first_step, bool may_overrun) {
+    [[unroll]] for (uint i = 0; i < UNROLL; i++) {
+        uint step = may_overrun ? min(first_step + i, slice.z - 1) : first_step + i;
+        uint column = first_column(slice, step * SLICE_BLOCKS + slice_lane / BLOCK_WIDTH, first_row);
+        Sum factor = load_x(column + slice_lane % BLOCK_WIDTH) * Real(step == first_step + i);
+        [[unroll]] for (uint row = 0; row < BLOCK_HEIGHT; row++) {
+            sums[row] += values.at[slice.x + slice_lane + (step * BLOCK_HEIGHT + row) * USED_LANES] * factor;
         }
     }
-    return sum;
 }
 
-#if LANES > 1
-shared Sum shares[GROUP_SIZE];
+#if LANES * BLOCK_WIDTH > 1
+// The odd length spreads a block's rows over the banks.
+shared Sum shares[BLOCK_HEIGHT][GROUP_SIZE + 1];
 #endif
 
 void run(uint group, uint lane) {
-    // A row's lanes are a slice apart, so that neighbouring lanes still load neighbouring values.
-    uint share = lane / SLICE_ROWS % LANES;
-    uint place = group * (GROUP_SIZE / LANES) + lane / (SLICE_ROWS * LANES) * SLICE_ROWS + lane % SLICE_ROWS;
-    uint loaded_place = min(place, row_count - 1), block = loaded_place / BLOCK_ROWS;
-    uint block_row = (SORTED != 0 ? order.at[block] : block) * BLOCK_ROWS;
-    Sum sum = sum_share(loaded_place, block_row, share);
-#if LANES > 1
-    shares[lane] = sum;
+    uint slice_lane = lane % SLICE_LANES, turn = lane / SLICE_LANES % LANES;
+    uint slice_number = group * (GROUP_SIZE / SLICE_LANES / LANES) + lane / (SLICE_LANES * LANES);
+    uint place = slice_number * SLICE_BLOCKS + slice_lane / BLOCK_WIDTH, first_row = 0;
+    bool is_used = slice_lane < USED_LANES && place < row_count / BLOCK_HEIGHT;
+    [[unroll]] for (uint row = 0; row < BLOCK_HEIGHT; row++) sums[row] = Sum(0.0);
+    if (is_used) {
+        uvec4 slice = slices.at[slice_number];
+        first_row = (SORTED != 0 ? order.at[place] : place) * BLOCK_HEIGHT;
+        uint step = turn * UNROLL;
+        [[dont_unroll]] for (; step + UNROLL <= slice.z; step += LANES * UNROLL) {
+            add_steps(slice, slice_lane, first_row, step, false);
+        }
+        if (UNROLL > 1 && step < slice.z) add_steps(slice, slice_lane, first_row, step, true);
+    }
+
+#if LANES * BLOCK_WIDTH > 1
+    [[unroll]] for (uint row = 0; row < BLOCK_HEIGHT; row++) shares[row][lane] = sums[row];
     barrier();
-    if (share > 0) return;
-    [[unroll]] for (uint i = 1; i < LANES; i++) sum += shares[lane + i * SLICE_ROWS];
+    if (!is_used || turn > 0) return;
+    uint first_lane = lane - slice_lane % BLOCK_WIDTH;
+    for (uint row = slice_lane % BLOCK_WIDTH; row < BLOCK_HEIGHT; row += BLOCK_WIDTH) {
+        Sum sum = Sum(0.0);
+        [[unroll]] for (uint i = 0; i < LANES * BLOCK_WIDTH; i++) {
+            sum += shares[row][first_lane + i / BLOCK_WIDTH * SLICE_LANES + i % BLOCK_WIDTH];
+        }
+        store_y(first_row + row, sum);
+    }
+#else
+    [[unroll]] for (uint row = 0; row < BLOCK_HEIGHT; row++) if (is_used) store_y(first_row + row, sums[row]);
 #endif
-    if (place < row_count) store_y(block_row + place % BLOCK_ROWS, sum);
 }

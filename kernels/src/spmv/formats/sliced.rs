@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::slices::{SLICE_ROWS, Slicing};
+use super::slices::{SLICE_LANES, Slicing};
 use super::{Real, kernel, launch};
 use crate::spmv::Format;
 use crate::spmv::trial::{Options, Stored, Trial};
@@ -14,8 +14,8 @@ const MAX_PADDING: usize = 4;
 /// Below this many stored values, padding does no harm.
 const FEW_VALUES: usize = 1 << 20;
 
-/// From this length on, several lanes may pay on a row.
-const LONG_ROW: usize = 24;
+/// With this many values for each lane, it may pay to share a slice among more lanes.
+const LONG_SLICE: usize = 16;
 
 pub fn enter<T: Real>(trial: &mut Trial, format: Format) -> Result<()> {
     let (gpu, matrix, began) = (trial.gpu, trial.matrix, Instant::now());
@@ -28,18 +28,20 @@ pub fn enter<T: Real>(trial: &mut Trial, format: Format) -> Result<()> {
         )));
     }
     gpu.check_room("values", &[(padded * size_of::<T>()) as u64])?;
-    trial.check_loop(format, slicing.widths.iter().copied().max().unwrap_or(0))?;
+    let (steps, height) = (&slicing.steps, slicing.block_height);
+    trial.check_loop(format, steps.iter().copied().max().unwrap_or(0) * height)?;
 
-    // Unrolled by about so many values, in steps that divide a typical row evenly.
-    let runs = (padded / SLICE_ROWS).div_ceil(slicing.widths.len() * slicing.run);
-    let unroll = |values: usize| runs.div_ceil(runs.div_ceil((values / slicing.run).max(1))) as u32;
-    let unrolls = [4, 9, 16].map(unroll).to_vec();
-    let lanes = if runs * slicing.run >= LONG_ROW { vec![1, 4] } else { vec![1] };
-    let options = Options { lanes, group_sizes: vec![128, 512], unrolls, ..Options::default() };
+    // Unrolled by about so many values, in stretches that divide a typical slice evenly.
+    let mean_steps = steps.iter().sum::<usize>().div_ceil(steps.len());
+    let unroll = |values: usize| mean_steps.div_ceil(mean_steps.div_ceil((values / height).max(1))) as u32;
+    let lanes = if mean_steps * height >= LONG_SLICE { vec![1, 4] } else { vec![1] };
+    let fits = |group_size: u32| trial.has_shared_sums((group_size + 1) * height as u32);
+    let group_sizes = if fits(128) { vec![128, 512] } else { vec![SLICE_LANES as u32] };
+    let options =
+        Options { lanes, group_sizes, unrolls: [4, 9, 18].map(unroll).to_vec(), ..Options::default() };
     let tunings = trial.tunings(format, options, |tuning| {
-        let lanes = tuning.lanes.unwrap_or(1);
-        lanes * SLICE_ROWS as u32 <= tuning.group_size
-            && (lanes == 1 || trial.has_shared_sums(tuning.group_size))
+        let is_alone = tuning.lanes == Some(1) && slicing.block_width == 1;
+        tuning.group_rows() >= SLICE_LANES as u32 && (is_alone || fits(tuning.group_size))
     })?;
 
     let slices = slicing.convert::<T>();
@@ -49,9 +51,9 @@ pub fn enter<T: Real>(trial: &mut Trial, format: Format) -> Result<()> {
     let pass = kernel(trial, "spmv/formats/sliced.glsl")
         .flag("COMPRESSED", slicing.is_compressed)
         .flag("SORTED", slicing.order.is_some())
-        .define("RUN", slicing.run)
-        .define("BLOCK_ROWS", slicing.block_rows)
-        .define("SLICE_ROWS", SLICE_ROWS)
+        .define("BLOCK_WIDTH", slicing.block_width)
+        .define("BLOCK_HEIGHT", height)
+        .define("SLICE_LANES", SLICE_LANES)
         .define("SLICE_BLOCKS", slicing.slice_blocks())
         .input("slices", &headers)
         .input("order", &order)
@@ -59,6 +61,7 @@ pub fn enter<T: Real>(trial: &mut Trial, format: Format) -> Result<()> {
         .input("values", &values);
     let bytes = headers.bytes() + order.bytes() + indices.bytes() + values.bytes();
     trial.enter(Stored { began, bytes, read_bytes: None }, &tunings, |tuning| {
-        vec![launch(&pass, tuning, matrix.rows.div_ceil(tuning.group_rows()))]
+        let group_slices = tuning.group_rows() as usize / SLICE_LANES;
+        vec![launch(&pass, tuning, steps.len().div_ceil(group_slices) as u32)]
     })
 }

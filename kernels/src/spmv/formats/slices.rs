@@ -1,4 +1,8 @@
-//! Sliced ELL on the host: slices of 32 rows, each padded to its longest row and stored by columns.
+//! Sliced ELL on the host.
+//!
+//! The matrix consists of dense blocks, of one entry at the least. A slice has a lane for each column of a
+//! block, in as many block rows as fit 32 lanes. A step takes one block from each of them: an index for each
+//! block, and for each of the blocks' rows a value for each lane. Short block rows are padded with zeros.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -9,9 +13,9 @@ use rayon::prelude::*;
 
 use super::{Real, split};
 
-pub const SLICE_ROWS: usize = 32;
+pub const SLICE_LANES: usize = 32;
 
-/// Rows are sorted by length within windows of about this many slices, so that they stay near their neighbours.
+/// Block rows are sorted by length within windows of this many slices, so that they stay near their neighbours.
 const WINDOW_SLICES: usize = 32;
 
 /// How a matrix is cut into slices.
@@ -19,24 +23,22 @@ pub struct Slicing<'a> {
     matrix: &'a Matrix,
     /// Indices are offsets from the row, in 16 bits where all of a slice's fit, and equal slices share them.
     pub is_compressed: bool,
-    /// Every row consists of runs of this many consecutive columns, which take one index each.
-    pub run: usize,
-    /// The rows come in blocks of this many with the same columns, which are stored once.
-    pub block_rows: usize,
-    /// The block at each place, if they are sorted.
+    pub block_width: usize,
+    pub block_height: usize,
+    /// The block row at each place, if they are sorted.
     pub order: Option<Vec<u32>>,
-    /// The length of each slice's longest row.
-    pub widths: Vec<usize>,
+    /// For each slice, the blocks of its longest block row.
+    pub steps: Vec<usize>,
 }
 
 pub struct Slices<T> {
-    /// For each slice: its first value, its first word of indices, its runs a row, and 1 if its indices are narrow.
+    /// For each slice: its first value, its first word of indices, its steps, and 1 if its indices are narrow.
     pub headers: Vec<UVec4>,
     pub indices: Vec<u32>,
     pub values: Vec<T>,
 }
 
-/// The longest runs and the highest blocks that the whole matrix consists of.
+/// The width and height of the largest blocks, up to 8 by 8, that the whole matrix consists of.
 fn block_shape(matrix: &Matrix) -> (usize, usize) {
     let columns = |row| matrix.row(row).0;
     let largest = |holds: &(dyn Fn(u32, u32) -> bool + Sync)| {
@@ -52,60 +54,61 @@ fn block_shape(matrix: &Matrix) -> (usize, usize) {
 
 impl<'a> Slicing<'a> {
     pub fn new(matrix: &'a Matrix, is_compressed: bool) -> Self {
-        let (run, block_rows) = if is_compressed { block_shape(matrix) } else { (1, 1) };
+        let (block_width, block_height) = if is_compressed { block_shape(matrix) } else { (1, 1) };
         let with_order = |order| {
-            let slicing = Self { matrix, is_compressed, run, block_rows, order, widths: Vec::new() };
-            let lengths = (0..matrix.rows as usize).into_par_iter().map(|place| slicing.row(place).0.len());
-            Self { widths: lengths.fold_chunks(SLICE_ROWS, || 0, usize::max).collect(), ..slicing }
+            let slicing = Self { matrix, is_compressed, block_width, block_height, order, steps: Vec::new() };
+            let blocks = |place| matrix.row(slicing.first_row(place)).0.len() / block_width;
+            let lengths = (0..slicing.block_rows()).into_par_iter().map(blocks);
+            Self { steps: lengths.fold_chunks(slicing.slice_blocks(), || 0, usize::max).collect(), ..slicing }
         };
-        // The order costs as much as one more value for each block, and slices that were equal no longer are.
+        // The order costs as much as one more value for each block row, and equal slices no longer are.
         let unsorted = with_order(None);
-        let blocks = matrix.rows as usize / block_rows;
-        let pays = |padded: usize| padded + padded / 16 + blocks < unsorted.padded();
+        let pays = |padded: usize| padded + padded / 16 + unsorted.block_rows() < unsorted.padded();
         if !pays(matrix.values.len()) {
             return unsorted;
         }
-        let mut order: Vec<u32> = (0..blocks as u32).collect();
-        order.par_chunks_mut(SLICE_ROWS * WINDOW_SLICES.div_ceil(block_rows)).for_each(|window| {
-            window.sort_by_key(|&block| Reverse(matrix.row(block * block_rows as u32).0.len()));
+        let mut order: Vec<u32> = (0..unsorted.block_rows() as u32).collect();
+        order.par_chunks_mut(WINDOW_SLICES * unsorted.slice_blocks()).for_each(|window| {
+            window.sort_by_key(|&block_row| Reverse(matrix.row(block_row * block_height as u32).0.len()));
         });
         Some(with_order(Some(order))).filter(|sorted| pays(sorted.padded())).unwrap_or(unsorted)
     }
 
     /// The values stored, padding included.
     pub fn padded(&self) -> usize {
-        self.widths.iter().sum::<usize>() * SLICE_ROWS
+        self.steps.iter().sum::<usize>() * self.step_values()
     }
 
-    /// The most blocks that a slice touches.
+    /// The blocks in one step of a slice.
     pub fn slice_blocks(&self) -> usize {
-        let touched =
-            |slice: usize| (slice * SLICE_ROWS % self.block_rows + SLICE_ROWS).div_ceil(self.block_rows);
-        (0..self.block_rows).map(touched).max().unwrap_or(0)
+        SLICE_LANES / self.block_width
     }
 
-    fn row_number(&self, place: usize) -> u32 {
-        let (block, within) = (place / self.block_rows, place % self.block_rows);
-        (self.order.as_ref().map_or(block, |order| order[block] as usize) * self.block_rows + within) as u32
+    fn step_values(&self) -> usize {
+        self.slice_blocks() * self.block_width * self.block_height
     }
 
-    fn row(&self, place: usize) -> (&[u32], &[f64]) {
-        self.matrix.row(self.row_number(place))
+    fn block_rows(&self) -> usize {
+        self.matrix.rows as usize / self.block_height
     }
 
-    fn places(&self, slice: usize) -> std::ops::Range<usize> {
-        slice * SLICE_ROWS..((slice + 1) * SLICE_ROWS).min(self.matrix.rows as usize)
+    fn first_row(&self, place: usize) -> u32 {
+        self.order.as_ref().map_or(place as u32, |order| order[place]) * self.block_height as u32
+    }
+
+    /// The first row of each of a slice's block rows.
+    fn first_rows(&self, slice: usize) -> impl Iterator<Item = u32> {
+        let places = slice * self.slice_blocks()..self.block_rows();
+        places.take(self.slice_blocks()).map(|place| self.first_row(place))
     }
 
     /// A slice's indices, and whether they take 16 bits each.
     fn indices(&self, slice: usize) -> (Vec<u32>, bool) {
-        let (blocks, places) = (self.slice_blocks(), self.places(slice));
-        let mut indices = vec![0; self.widths[slice] / self.run * blocks];
-        let first_places =
-            (places.start - places.start % self.block_rows..places.end).step_by(self.block_rows);
-        for (block, place) in first_places.enumerate() {
-            let origin = if self.is_compressed { self.row_number(place) } else { 0 };
-            for (step, column) in self.row(place).0.iter().step_by(self.run).enumerate() {
+        let blocks = self.slice_blocks();
+        let mut indices = vec![0; self.steps[slice] * blocks];
+        for (block, row) in self.first_rows(slice).enumerate() {
+            let origin = if self.is_compressed { row } else { 0 };
+            for (step, column) in self.matrix.row(row).0.iter().step_by(self.block_width).enumerate() {
                 indices[step * blocks + block] = column.wrapping_sub(origin);
             }
         }
@@ -118,34 +121,40 @@ impl<'a> Slicing<'a> {
         (indices, is_narrow)
     }
 
-    pub(super) fn convert<T: Real>(&self) -> Slices<T> {
-        let mut values = bytemuck::zeroed_vec(self.padded());
-        let pieces = split(&mut values, self.widths.iter().map(|width| width * SLICE_ROWS));
-        let fill = |(slice, values): (usize, &mut [T])| {
-            for place in self.places(slice) {
-                for (step, &value) in self.row(place).1.iter().enumerate() {
-                    values[step * SLICE_ROWS + place % SLICE_ROWS] = T::round(value);
+    fn fill<T: Real>(&self, slice: usize, values: &mut [T]) {
+        let (width, height, blocks) = (self.block_width, self.block_height, self.slice_blocks());
+        for (block, first_row) in self.first_rows(slice).enumerate() {
+            for within in 0..height {
+                for (step, run) in self.matrix.row(first_row + within as u32).1.chunks(width).enumerate() {
+                    let first = ((step * height + within) * blocks + block) * width;
+                    values[first..]
+                        .iter_mut()
+                        .zip(run)
+                        .for_each(|(stored, &value)| *stored = T::round(value));
                 }
             }
-            self.indices(slice)
-        };
-        let slice_indices: Vec<_> = pieces.into_par_iter().enumerate().map(fill).collect();
+        }
+    }
 
-        // Hashing every slice's indices takes one thread long, so that is done on all of them first.
-        let keys: Vec<_> =
-            slice_indices.par_iter().map(|(words, _)| blake3::hash(bytemuck::cast_slice(words))).collect();
+    pub(super) fn convert<T: Real>(&self) -> Slices<T> {
+        let mut values = bytemuck::zeroed_vec(self.padded());
+        let pieces = split(&mut values, self.steps.iter().map(|steps| steps * self.step_values()));
+        pieces.into_par_iter().enumerate().for_each(|(slice, values)| self.fill(slice, values));
+        let indexed = (0..self.steps.len()).into_par_iter().map(|slice| {
+            let (words, is_narrow) = self.indices(slice);
+            (self.is_compressed.then(|| blake3::hash(bytemuck::cast_slice(&words))), words, is_narrow)
+        });
+
         let (mut headers, mut indices, mut known, mut first_value) =
             (Vec::new(), Vec::new(), HashMap::new(), 0);
-        for (((words, is_narrow), key), width) in slice_indices.iter().zip(keys).zip(&self.widths) {
-            let mut append = || {
-                indices.extend_from_slice(words);
-                indices.len() - words.len()
-            };
-            let first_index =
-                if self.is_compressed { *known.entry(key).or_insert_with(append) } else { append() };
-            let header = [first_value, first_index, width / self.run, usize::from(*is_narrow)];
+        for ((hash, words, is_narrow), &steps) in indexed.collect::<Vec<_>>().into_iter().zip(&self.steps) {
+            let first_index = hash.map_or(indices.len(), |hash| *known.entry(hash).or_insert(indices.len()));
+            if first_index == indices.len() {
+                indices.extend(words);
+            }
+            let header = [first_value, first_index, steps, usize::from(is_narrow)];
             headers.push(UVec4::from(header.map(|field| field as u32)));
-            first_value += width * SLICE_ROWS;
+            first_value += steps * self.step_values();
         }
         Slices { headers, indices, values }
     }

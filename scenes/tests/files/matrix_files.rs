@@ -192,11 +192,13 @@ proptest! {
     #[test]
     fn entries_in_any_order_are_mirrored_and_summed(
         listed in prop::collection::vec((0..12u32, 0..12u32, -1e30..1e30), 0..80),
+        spacing in prop::sample::select(&[1u32, 100][..]),
         (symmetry, sign) in prop::sample::select(&[("general", 0.0), ("symmetric", 1.0), ("skew-symmetric", -1.0)][..]),
     ) {
-        let mut text = format!("coordinate real {symmetry}\n12 12 {}\n", listed.len());
+        let mut text = format!("coordinate real {symmetry}\n{0} {0} {1}\n", 12 * spacing, listed.len());
         let mut expected = BTreeMap::new();
         for (a, b, value) in listed {
+            let (a, b) = (a * spacing, b * spacing);
             let (row, column) = if sign == 0.0 { (a, b) } else { (a.max(b), a.min(b)) };
             text += &format!("{} {} {value:e}\n", row + 1, column + 1);
             *expected.entry((row, column)).or_insert(0.0) += value;

@@ -1,9 +1,9 @@
 //! The lines of one block.
 
 use super::excerpt;
-use super::header::Header;
+use super::header::{BANDS, Header};
 
-/// Entries in the order listed, each followed by its mirror image if it has one. Indices count from 0.
+/// Entries and their mirror images, by band of rows and then in the order listed. Indices count from 0.
 #[derive(Default)]
 pub struct Entries {
     /// An array's places are unknown until the blocks before it are counted, so it has only values.
@@ -36,7 +36,27 @@ impl Entries {
             entries.columns.shrink_to_fit();
             entries.values.shrink_to_fit();
         }
+        entries.group_by_band(header);
         Ok(entries)
+    }
+
+    /// Done while a block is in the cache, this saves a miss for each entry of a file in any other order.
+    pub fn group_by_band(&mut self, header: &Header) {
+        let shift = header.band_shift();
+        if self.rows.is_sorted_by_key(|row| row >> shift) {
+            return;
+        }
+        let mut next = [0; BANDS + 1];
+        self.rows.iter().for_each(|row| next[(row >> shift) as usize + 1] += 1);
+        (1..BANDS).for_each(|band| next[band] += next[band - 1]);
+        let count = self.rows.len();
+        let (mut rows, mut columns, mut values) = (vec![0; count], vec![0; count], vec![0.0; count]);
+        for ((&row, &column), &value) in self.rows.iter().zip(&self.columns).zip(&self.values) {
+            let place = &mut next[(row >> shift) as usize];
+            (rows[*place], columns[*place], values[*place]) = (row, column, value);
+            *place += 1;
+        }
+        (self.rows, self.columns, self.values) = (rows, columns, values);
     }
 
     #[inline]

@@ -7,6 +7,9 @@ use super::{excerpt, on_line};
 use crate::limits::MAX_MATRIX_LINE_BYTES;
 use crate::matrix::Size;
 
+/// The most bands that the rows are split into.
+pub const BANDS: usize = 256;
+
 const EXAMPLE: &str = "`%%MatrixMarket matrix coordinate real general`";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,6 +65,11 @@ impl Header {
             }
         }
         Err(if header.is_some() { "the file ends before its size line" } else { "the file is empty" }.into())
+    }
+
+    /// A row's band is its index shifted by this. One band's part of the matrix is small enough for a cache.
+    pub fn band_shift(&self) -> u32 {
+        self.rows.div_ceil(BANDS as u32).next_power_of_two().ilog2()
     }
 
     fn from_banner(line: &[u8]) -> Result<Self, String> {

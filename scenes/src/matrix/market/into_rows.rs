@@ -1,6 +1,5 @@
 //! From entries in any order to sorted rows. Entries at one place are summed.
 
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
@@ -41,31 +40,24 @@ fn place_array(header: &Header, parts: Vec<Entries>) -> Entries {
     for (value, (row, column)) in parts.into_iter().flat_map(|part| part.values).zip(places) {
         entries.push(header, row, column, value);
     }
+    entries.group_by_band(header);
     entries
 }
 
-/// A counting sort. Each thread owns a band of rows and looks through every part that reaches into it.
+/// A counting sort, one band of rows at a time.
 fn scatter(header: &Header, parts: &[Entries]) -> Matrix {
-    let reach = |part: &Entries| {
-        let (low, high) =
-            part.rows.iter().fold((u32::MAX, 0), |(low, high), &row| (low.min(row), high.max(row)));
-        low as usize..high as usize + 1
+    let band_rows = 1 << header.band_shift();
+    let within = |part: &Entries, first: usize| {
+        let place = |bound: usize| part.rows.partition_point(|&row| (row as usize) < bound);
+        place(first)..place(first + band_rows)
     };
-    let reaches: Vec<Range<usize>> = parts.par_iter().map(reach).collect();
-    let reaching = |first: usize, rows: usize| {
-        let overlaps = move |(_, reach): &(_, &Range<usize>)| reach.start < first + rows && first < reach.end;
-        parts.iter().zip(&reaches).filter(overlaps).map(|(part, _)| part)
-    };
-    let band_rows = (header.rows as usize).div_ceil(rayon::current_num_threads()).max(1);
 
     // Each slot holds its row's length, then where its next entry goes, which at last is the row's end.
     let mut row_starts = vec![0u32; header.rows as usize + 1];
     row_starts[1..].par_chunks_mut(band_rows).enumerate().for_each(|(band, slots)| {
         let first = band * band_rows;
-        for &row in reaching(first, slots.len()).flat_map(|part| &part.rows) {
-            if let Some(length) = slots.get_mut((row as usize).wrapping_sub(first)) {
-                *length += 1;
-            }
+        for &row in parts.iter().flat_map(|part| &part.rows[within(part, first)]) {
+            slots[row as usize - first] += 1;
         }
     });
     let mut total = 0;
@@ -84,13 +76,12 @@ fn scatter(header: &Header, parts: &[Entries]) -> Matrix {
     }
     bands.into_par_iter().for_each(|(first, slots, columns, values)| {
         let base = slots[0];
-        for part in reaching(first, slots.len()) {
-            for ((&row, &column), &value) in part.rows.iter().zip(&part.columns).zip(&part.values) {
-                if let Some(next) = slots.get_mut((row as usize).wrapping_sub(first)) {
-                    let place = (*next - base) as usize;
-                    (columns[place], values[place]) = (column, value);
-                    *next += 1;
-                }
+        for part in parts {
+            for entry in within(part, first) {
+                let next = &mut slots[part.rows[entry] as usize - first];
+                let place = (*next - base) as usize;
+                (columns[place], values[place]) = (part.columns[entry], part.values[entry]);
+                *next += 1;
             }
         }
     });

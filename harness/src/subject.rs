@@ -1,10 +1,11 @@
 //! The kinds of point, and which parameters each has.
 
 use gibench_kernels::parameter::{Kind, Parameter, Parameters, Value, Values};
-use gibench_kernels::{METHODS, Method, reference};
+use gibench_kernels::{METHODS, Method, ShadowSettings, reference};
 use std::sync::LazyLock;
 
 use crate::experiment::keys::{OutsideImage, OutsideReference, Playback, Shot};
+use crate::experiment::presets;
 use crate::spmv;
 
 /// What a value of `method` stands for.
@@ -20,6 +21,11 @@ pub enum Subject {
 /// The parameters that decide what a picture is scored against.
 pub fn target_parameters() -> Vec<Parameter> {
     [Shot::list(), reference::Settings::list(), OutsideReference::list()].concat()
+}
+
+/// The parameters of every rendering method.
+pub fn rendering_parameters() -> Vec<Parameter> {
+    [Playback::list(), ShadowSettings::list()].concat()
 }
 
 /// Whether `key` is among [`target_parameters`].
@@ -74,7 +80,12 @@ impl Subject {
     /// Those that it shares with no other kind of point.
     pub fn own_parameters(self) -> Vec<Parameter> {
         match self {
-            Self::Rendered(method) => [method.build_parameters(), method.frame_parameters()].concat(),
+            Self::Rendered(method) => [
+                Vec::from_iter(presets::parameter(method)),
+                method.build_parameters(),
+                method.frame_parameters(),
+            ]
+            .concat(),
             Self::Image => OutsideImage::list(),
             Self::Spmv => spmv::parameters(),
         }
@@ -82,7 +93,7 @@ impl Subject {
 
     /// All of them, `method` first.
     pub fn parameters(self) -> Vec<Parameter> {
-        let playback = if matches!(self, Self::Rendered(_)) { Playback::list() } else { Vec::new() };
+        let playback = if matches!(self, Self::Rendered(_)) { rendering_parameters() } else { Vec::new() };
         let target = if matches!(self, Self::Spmv) { Vec::new() } else { target_parameters() };
         [vec![Self::parameter()], target, playback, self.own_parameters()].concat()
     }

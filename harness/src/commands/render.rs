@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use gibench_kernels::parameter::{Kind, Parameters, Setting, Value};
-use gibench_kernels::{Gpu, Layer, Method, Renderer, View, World};
+use gibench_kernels::{DebugView, Gpu, Layer, Method, Renderer, View, World};
 use gibench_scenes::toml_file::suggestion;
 use gibench_scenes::{Camera, Image, Scene};
 use miette::IntoDiagnostic;
@@ -28,7 +28,7 @@ pub struct Arguments {
     scene: String,
     #[arg(long)]
     method: String,
-    /// Any key of an experiment, or `view`: final, direct or gi
+    /// Any key of an experiment, or `view`: final, direct, gi or one that `gibench list` gives for the method
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Linear radiance as .exr, or tone-mapped as .png
@@ -44,13 +44,19 @@ pub struct Arguments {
     folder: DataFolder,
 }
 
+#[derive(Clone, Copy)]
+enum Shown {
+    Layer(Layer),
+    Debug(DebugView),
+}
+
 pub fn run(mut arguments: Arguments) -> miette::Result<ExitCode> {
     let extension = arguments.out.extension().unwrap_or_default().to_ascii_lowercase();
     miette::ensure!(extension == "exr" || extension == "png", "--out takes an .exr or .png file");
     let is_usable = |exposure: f32| exposure.is_finite() && exposure > 0.0;
     miette::ensure!(arguments.exposure.is_none_or(is_usable), "--exposure takes a number above 0");
     let method = rendering_method(&arguments.method)?;
-    let layer = take_view(&mut arguments.set)?;
+    let shown = take_view(&mut arguments.set, method)?;
     arguments
         .set
         .extend([format!("method={}", method.name), format!("scene={}", toml::Value::from(arguments.scene))]);
@@ -75,24 +81,33 @@ pub fn run(mut arguments: Arguments) -> miette::Result<ExitCode> {
     let write = |(image, exposure): (Image, Option<f32>)| {
         atomic::write_with(&arguments.out, |path| match arguments.exposure.or(exposure) {
             _ if extension == "exr" => Ok(image.write_exr(path)?),
+            _ if matches!(shown, Shown::Debug(view) if !view.is_radiance) => {
+                Ok(image.write_display_png(path)?)
+            }
             exposure => Ok(image.write_png(path, exposure.unwrap_or(1.0))?),
         })?;
         print(&arguments.out.display().to_string())
     };
-    after_checks(render(&gpu, &loaded.scene, camera, method, job, layer).into_diagnostic().and_then(write))
+    after_checks(render(&gpu, &loaded.scene, camera, method, job, shown).into_diagnostic().and_then(write))
 }
 
 /// Removes `view=...`, which is no key of an experiment.
-fn take_view(assignments: &mut Vec<String>) -> miette::Result<Layer> {
+fn take_view(assignments: &mut Vec<String>, method: &Method) -> miette::Result<Shown> {
     let view = |assignment: &str| {
         let (key, name) = assignment.split_once('=')?;
         key.trim().eq_ignore_ascii_case("view").then(|| name.trim_matches([' ', '"', '\'']).to_lowercase())
     };
     let views = assignments.extract_if(.., |assignment| view(assignment).is_some());
-    let Some(name) = views.last().and_then(|assignment| view(&assignment)) else { return Ok(Layer::Final) };
-    let Kind::Choice(names) = Layer::KIND else { unreachable!("a layer is a choice") };
-    let layer = Layer::from_value(&Value::Text(name.clone()));
-    layer.ok_or_else(|| miette::miette!(help = suggestion(&name, names), "unknown view `{name}`"))
+    let Some(name) = views.last().and_then(|assignment| view(&assignment)) else {
+        return Ok(Shown::Layer(Layer::Final));
+    };
+    let Kind::Choice(layers) = Layer::KIND else { unreachable!("a layer is a choice") };
+    let names: Vec<_> = layers.iter().copied().chain(method.views.iter().map(|view| view.name)).collect();
+    let debug_view = method.views.iter().copied().find(|view| view.name == name).map(Shown::Debug);
+    let shown = Layer::from_value(&Value::Text(name.clone())).map(Shown::Layer).or(debug_view);
+    shown.ok_or_else(|| {
+        miette::miette!(help = suggestion(&name, &names), "{} has no view `{name}`", method.name)
+    })
 }
 
 /// The image, and the exposure of the final one, at which the parts can be compared.
@@ -102,10 +117,11 @@ fn render(
     camera: &Camera,
     method: &Method,
     job: Job,
-    layer: Layer,
+    shown: Shown,
 ) -> gibench_kernels::Result<(Image, Option<f32>)> {
-    let (playback, (width, height)) = (Playback::read(&job.values), Shot::read(&job.values).size());
-    let world = World::new(gpu, scene)?;
+    let (playback, shot) = (Playback::read(&job.values), Shot::read(&job.values));
+    let (width, height) = shot.size();
+    let world = World::new(gpu, scene)?.shaded(shot.materials)?;
     let view = View::new(&world, camera, width, height)?;
     gpu.use_shaders(job.shaders);
     let build = method.build(&world, &job.values, playback.seed)?;
@@ -113,5 +129,11 @@ fn render(
     let bar =
         indicatif::ProgressBar::new(playback.frames.into()).with_finish(indicatif::ProgressFinish::AndClear);
     bar.wrap_iter(1..=playback.frames).try_for_each(|frames| renderer.render(frames))?;
-    Ok((renderer.image(layer)?, renderer.image(Layer::Final)?.exposure()))
+    drop(bar);
+    renderer.warnings()?.iter().for_each(|warning| say(format!("Warning: {warning}")));
+    let image = match shown {
+        Shown::Layer(layer) => renderer.image(layer)?,
+        Shown::Debug(view) => renderer.debug_view(view.name)?,
+    };
+    Ok((image, renderer.image(Layer::Final)?.exposure()))
 }

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use gibench_kernels::parameter::{Parameters, Values};
-use gibench_kernels::{Cache, choices, parameters};
+use gibench_kernels::{Cache, Shading, choices, parameters};
 use gibench_scenes::Camera;
 
 /// The value of `shaders` that replaces nothing.
 pub const BUILT_IN_SHADERS: &str = "builtin";
 
-choices! { pub enum Materials { Diffuse = "diffuse" } }
 choices! { pub enum Images { Png = "png", Exr = "exr", None = "none" } }
 
 parameters! {
@@ -21,8 +20,8 @@ parameters! {
         camera: Option<String> = None;
         /// WIDTHxHEIGHT in pixels.
         resolution: String = "640x360".to_owned();
-        /// How surfaces reflect.
-        materials: Materials = Materials::Diffuse;
+        /// How surfaces reflect: Lambert alone, or glTF's metallic-roughness with normal maps.
+        materials: Shading = Shading::Diffuse;
     }
 }
 
@@ -37,6 +36,10 @@ parameters! {
         cache: Cache = Cache::Warm;
         /// A folder whose GLSL files replace the method's files of the same name.
         shaders: String = BUILT_IN_SHADERS.to_owned();
+        /// Frames to wait for `gi` to settle after a step in the lighting. 0 leaves `response_frames` unmeasured.
+        response_limit: u32 = 500, 0..=1_000_000;
+        /// If the camera or a light moves: how many frames, evenly spaced up to the last, get an error.
+        reference_frames as "reference.frames": u32 = 16, 1..=1000;
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod keys;
 mod layer;
+pub mod presets;
 mod resolve;
 mod sweep;
 #[cfg(test)]
@@ -119,11 +120,17 @@ impl Experiment {
             written.extend(own);
             running.push(subjects);
         }
-        check_keys(&top, &[written, running.concat()].concat(), &TOP_LEVEL_KEYS)?;
+        check_keys(
+            &top,
+            &[written, running.concat()].concat(),
+            &[&TOP_LEVEL_KEYS[..], &[presets::KEY]].concat(),
+        )?;
         check_keys(&overrides, &running.concat(), &TOP_LEVEL_KEYS)?;
         for (layer, subjects) in layers.iter().zip(running) {
             for (position, subject) in subjects.into_iter().enumerate() {
-                sweeps.push(Stack(vec![&overrides, layer, &top]).sweep(subject, position, &mut mentions)?);
+                let stack = Stack(vec![&overrides, layer, &top]);
+                let sweep = stack.sweep(subject, position, &mut mentions)?;
+                sweeps.extend(presets::apply(sweep, subject, |key| stack.get(key).is_some()));
             }
         }
         check_size(&sweeps)?;

@@ -68,7 +68,7 @@ fn zip_groups(zip: &Node) -> Vec<&[Node]> {
 }
 
 impl Stack<'_> {
-    fn get(&self, key: &str) -> Option<(&Layer, &Node)> {
+    pub fn get(&self, key: &str) -> Option<(&Layer, &Node)> {
         self.0.iter().find_map(|layer| Some((*layer, layer.get(key)?)))
     }
 

@@ -36,6 +36,54 @@ fn a_sweep_is_the_product_of_its_axes_and_equal_points_run_once() {
 }
 
 #[test]
+fn a_preset_fills_only_what_is_not_set() {
+    let keys = "preset storage lambda";
+    let both = "method = 'radiosity'\npreset = ['tuned', 'Published']";
+    assert_eq!(points("method = 'radiosity'", &[], keys), points(both, &["preset=tuned"], keys));
+    assert_eq!(points(both, &["preset=published"], keys), ["published/rows/0.8"]);
+    assert_eq!(
+        points(&format!("{both}\nlambda = 0.5"), &[], keys),
+        ["tuned/packed/0.5", "published/rows/0.5"]
+    );
+    assert_eq!(points(both, &["storage=packed", "lambda=1"], keys), ["tuned/packed/1", "published/packed/1"]);
+    let zipped = format!("{both}\nlambda = [0.5, 0.25]\nzip = ['preset', 'lambda']");
+    assert_eq!(points(&zipped, &[], keys), ["tuned/packed/0.5", "published/rows/0.25"]);
+    assert_eq!(points(both, &["exclude.storage=rows"], "preset"), ["tuned"]);
+    assert_eq!(points(&load(both, &[]).unwrap().to_toml().unwrap(), &[], keys), points(both, &[], keys));
+}
+
+#[test]
+fn a_preset_must_exist_unless_the_method_has_none() {
+    assert_eq!(points("preset = 'published'\nmethod = 'path'", &[], "method preset"), ["path/-"]);
+    assert!(
+        refusal("preset = 'paper'\nmethod = 'radiosity'", &[]).contains("my.toml:1: unknown value `paper`")
+    );
+    assert!(refusal("[[sweep]]\nmethod = 'path'\npreset = 'tuned'", &[]).contains("does not apply to path"));
+}
+
+#[test]
+fn every_value_of_a_preset_is_one_that_a_user_could_set() {
+    let presets = gibench_kernels::METHODS
+        .iter()
+        .flat_map(|method| (method.presets)().into_iter().map(|preset| (method.name, preset)));
+    for (method, preset) in presets {
+        let text = format!("method = '{method}'\npreset = '{}'", preset.name);
+        for filled in preset.values {
+            let typed = format!("{}={}", filled.parameter, filled.value);
+            assert_eq!(points(&text, &[&typed], filled.parameter), points(&text, &[], filled.parameter));
+        }
+    }
+}
+
+#[test]
+fn a_choice_whose_name_is_a_number_needs_no_quotes() {
+    let neighbours = |text, set| points(&format!("method = 'radiosity'\n{text}"), set, "jfa_neighbours");
+    assert_eq!(neighbours("jfa_neighbours = 6", &[]), ["6"]);
+    assert_eq!(neighbours("", &["jfa_neighbours=[6,26]"]), ["6", "26"]);
+    assert!(refusal("method = 'radiosity'\njfa_neighbours = 7", &[]).contains("6, 26"));
+}
+
+#[test]
 fn ranges_include_their_end_and_are_decimal() {
     let lambda = |range: &str| points(&format!("method = 'radiosity'\nlambda = {range}"), &[], "lambda");
     assert_eq!(lambda("{ from = 0.6, to = 1, step = 0.1 }"), ["0.6", "0.7", "0.8", "0.9", "1"]);

@@ -97,8 +97,12 @@ impl Inputs {
         Ok(())
     }
 
-    /// Whether a point's reference depends on the frame.
-    pub fn moves(&self, values: &Values) -> bool {
+    /// The frame that a point's reference shows, if that matters.
+    pub fn reference_frame(&self, values: &Values) -> Option<u32> {
+        self.moves(values).then(|| scored_frame(values))?
+    }
+
+    fn moves(&self, values: &Values) -> bool {
         text(values, "scene").is_some_and(|scene| self.moving.contains(&(scene, text(values, "camera"))))
     }
 
@@ -183,6 +187,7 @@ impl Inputs {
             inputs: values.iter().filter_map(named).collect(),
             shaders: variant.and_then(|variant| self.shaders.get(&variant)).cloned().unwrap_or_default(),
             data: self.data.clone(),
+            reference_frame: self.reference_frame(&values),
             values,
             measuring: Values::new(),
             wants_image: false,

@@ -34,7 +34,7 @@ use std::path::Path;
 use miette::Result;
 use rayon::prelude::*;
 
-pub use self::summary::summary;
+pub use self::summary::{WARNING, summary};
 use crate::outcome::Outcome;
 
 const MAX_CHARTS: usize = 60;

@@ -7,7 +7,7 @@ use gibench_kernels::parameter::{Parameters, Value};
 use super::process::{Answer, WorkerProcess};
 use super::saving::{Parcel, save_picture};
 use super::{Round, Runner, lock};
-use crate::experiment::keys::{Images, Measuring, Supervision, scored_frame};
+use crate::experiment::keys::{Images, Measuring, Supervision};
 use crate::outcome::Status;
 use crate::plan::{Point, repeat_seed};
 use crate::schedule::Ticket;
@@ -73,7 +73,7 @@ impl Lane {
 }
 
 fn reference_stem(runner: &Runner, point: &Point) -> String {
-    let frame = scored_frame(&point.values).filter(|_| runner.inputs.moves(&point.values));
+    let frame = runner.inputs.reference_frame(&point.values);
     format!("reference-{}", runner.manifest.reference_key(point, frame))
 }
 

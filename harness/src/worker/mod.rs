@@ -1,6 +1,7 @@
 //! The process that owns a device. It is apart from the harness so that a crash or a hang costs one point.
 
 mod fault;
+mod history;
 mod products;
 pub mod protocol;
 mod reference_cache;

@@ -40,6 +40,8 @@ pub struct Job {
     /// GLSL that replaces the method's own, by path.
     pub shaders: BTreeMap<String, String>,
     pub data: Option<PathBuf>,
+    /// The frame, from 1, that the reference shows. None if nothing moves.
+    pub reference_frame: Option<u32>,
     pub wants_image: bool,
     pub wants_reference_image: bool,
 }
@@ -53,6 +55,7 @@ pub enum Step {
     Build,
     Convert,
     Render,
+    Response,
     Timing,
     Score,
 }
@@ -67,6 +70,7 @@ impl Step {
             Self::Build => "building",
             Self::Convert => "converting the matrix and trying kernels",
             Self::Render => "rendering",
+            Self::Response => "measuring the response to a change of light",
             Self::Timing => "timing",
             Self::Score => "scoring",
         }

@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use gibench_kernels::gpu::Canary;
 use gibench_kernels::parameter::{Parameters, Value};
-use gibench_kernels::{Build, Gpu, Layer, Method, Renderer, View, World};
+use gibench_kernels::{Build, Gpu, Layer, Method, Renderer, World};
 use gibench_scenes::Camera;
 
 use super::products::Products;
 use super::protocol::{Job, Step};
 use super::sampling::{Sampler, first_sample};
 use super::target::{Target, indirect_part, read_input};
-use super::{Fault, Kept, announce};
+use super::{Fault, Kept, announce, history};
 use crate::digest;
 use crate::experiment::keys::{Measuring, Playback, Shot};
 use crate::outcome::{Stage, Status};
+use crate::report::WARNING;
 use crate::store::Trial;
 use crate::subject::{Subject, select};
 
@@ -77,14 +78,9 @@ impl Workbench {
             Subject::Spmv => unreachable!("a product has no scene"),
             Subject::Image => score_file(job, target),
             Subject::Rendered(method) => {
+                target.prepare_frames(job, camera)?;
                 let build = build.get(build_key, || make_build(method, world, job))?;
-                let trial = render_and_time(job, target, build, canary);
-                if !job.shaders.is_empty() {
-                    // Timed frames redraw the view, and must leave no trace of a user's includes in it.
-                    gpu.use_shaders(BTreeMap::new());
-                    target.view = View::new(world, camera, target.direct.width, target.direct.height)?;
-                }
-                trial
+                render_and_time(job, target, build, canary)
             }
         }
     }
@@ -100,6 +96,7 @@ fn score_file(job: &Job, target: &Target) -> Result<Trial, Fault> {
 
 fn make_build(method: &Method, world: &World, job: &Job) -> Result<Build, Fault> {
     announce(Step::Build, None);
+    let world = &world.shaded(Shot::read(&job.values).materials)?;
     world.gpu.use_shaders(job.shaders.clone());
     Ok(method.build(world, &job.values, Playback::read(&job.values).seed)?)
 }
@@ -110,18 +107,26 @@ fn render_and_time(job: &Job, target: &Target, build: &Build, canary: &Canary) -
     announce(Step::Render, None);
     gpu.use_shaders(job.shaders.clone());
     let mut renderer = Renderer::new(build, &target.view, &job.values, playback.seed)?;
-    for frames in 1..=playback.frames {
-        renderer.render(frames)?;
-        announce(Step::Render, Some(f64::from(frames) / f64::from(playback.frames)));
-    }
-
-    // Timing renders more frames, so all that describes the scored frame is read first.
-    let gi = renderer.image(Layer::Gi)?;
     let mut trial = Trial::new(Status::Ok, None);
+    trial.frames = history::render(&mut renderer, target, playback.frames)?;
+    trial.scores.extend(history::settled_flicker(&trial.frames).map(|mean| ("flicker".to_owned(), mean)));
+
+    // Response and timing render more frames, so all that describes the scored frame is read first.
+    let (image, gi) = (renderer.image(Layer::Final)?, renderer.image(Layer::Gi)?);
     trial.facts = renderer.figures()?;
     trial.facts.retain(|_, figure| !matches!(figure, Value::Number(number) if !number.is_finite()));
     for (name, bytes) in [("gi_bytes", renderer.gi_bytes()), ("peak_bytes", renderer.peak_bytes())] {
         trial.facts.insert(name.to_owned(), Value::Integer(bytes as i64));
+    }
+    trial.buffers = renderer.buffers().iter().map(|(name, bytes)| (name.to_string(), bytes)).collect();
+    let warnings = renderer.warnings()?;
+    trial
+        .facts
+        .extend((!warnings.is_empty()).then(|| (WARNING.to_owned(), Value::Text(warnings.join("; ")))));
+
+    if playback.response_limit > 0 {
+        let frames = renderer.response_frames(playback.response_limit, |_| announce(Step::Response, None))?;
+        trial.scores.extend(frames.map(|frames| ("response_frames".to_owned(), frames.into())));
     }
 
     let mut sampler = Sampler { work: &mut renderer, canary, cache: playback.cache, rule: &rule };
@@ -135,6 +140,6 @@ fn render_and_time(job: &Job, target: &Target, build: &Build, canary: &Canary) -
     trial.times_ms.extend(init_ms.map(|ms| ("init_ms".to_owned(), vec![ms])));
 
     gpu.use_shaders(BTreeMap::new());
-    target.score(job, target.direct.plus(&gi), Some(&gi), &mut trial)?;
+    target.score(job, image, Some(&gi), &mut trial)?;
     Ok(trial)
 }

@@ -33,7 +33,7 @@ fn info_list_and_devices_describe_what_there_is() {
     assert_eq!(info["triangles"], scene.triangles.len());
     assert_eq!(info["max"][1].as_f64().unwrap() as f32, scene.bounds().max.y);
     assert_eq!(info["cameras"][0]["name"], scene.cameras[0].name);
-    for word in ["voxels", "lod_bias", "reference.samples", "atrium", "quick"] {
+    for word in ["voxels", "lod_bias", "reference.samples", "published", "voxel_albedo", "atrium", "quick"] {
         assert_says(&sandbox.run_without_gpu("list", 0).stdout, word);
     }
     assert_says(&sandbox.run("devices", 0).stdout, "default");
@@ -46,6 +46,7 @@ fn render_refuses_what_is_not_one_image() {
         ("--method path --out a.jpg", ".exr or .png"),
         ("--method pth --out a.png", "did you mean `path`?"),
         ("--method path --set view=drect --out a.png", "did you mean `direct`?"),
+        ("--method path --set view=voxel_albedo --out a.png", "path has no view `voxel_albedo`"),
         ("--method path --set frames=[1,2] --out a.png", "2 images"),
         ("--method path --set voxels=64 --out a.png", "does not apply to path"),
     ];

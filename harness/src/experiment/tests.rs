@@ -158,7 +158,7 @@ fn mistakes_get_their_line_and_a_way_out() {
         ("frames = []", "empty list"),
         ("repeats = [1, 2]", "expected a whole number, found a list of 2"),
         ("N = 32\nvoxels = 64", "my.toml:2: `voxels` is set twice"),
-        ("[reference]\nframes = 1", "move `frames` above"),
+        ("[reference]\nseed = 1", "move `seed` above"),
         ("[[sweeps]]\nframes = 1", "did you mean `sweep`?"),
         ("[[sweep]]\nname = 'a'", "belongs above"),
         ("scene = 'bax'", "cannot find `bax` | did you mean `box`?"),

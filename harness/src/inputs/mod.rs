@@ -13,7 +13,7 @@ use gibench_scenes::{Camera, Encoding, Image};
 
 use crate::digest;
 use crate::experiment::Experiment;
-use crate::experiment::keys::{Shot, scored_frame};
+use crate::experiment::keys::{Playback, Shot, scored_frame};
 use crate::plan::Plan;
 use crate::scores::{Shape, check_comparable};
 use crate::store::InputHashes;
@@ -69,6 +69,7 @@ impl Inputs {
             inputs.read_images(experiment, values)?;
         }
         inputs.note_reused_images(&combinations);
+        inputs.note_idle_reference_frames(&combinations);
         Ok(inputs)
     }
 
@@ -163,6 +164,17 @@ impl Inputs {
                 shots.len()
             )
         }));
+    }
+
+    /// A `frames` that has slipped below the heading [reference] becomes this key, and would do nothing.
+    fn note_idle_reference_frames(&mut self, combinations: &[Values]) {
+        let usual = Playback::read(&Values::new()).reference_frames;
+        let is_set = combinations.iter().any(|values| Playback::read(values).reference_frames != usual);
+        if is_set && !combinations.iter().any(|values| self.moves(values)) {
+            let note =
+                "`reference.frames` does nothing, since nothing moves. `frames` belongs above [reference].";
+            self.notes.push(note.to_owned());
+        }
     }
 
     pub fn hashes(&self) -> InputHashes {

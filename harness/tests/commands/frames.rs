@@ -85,6 +85,14 @@ fn a_moving_scene_is_scored_against_the_reference_of_each_frame() {
 }
 
 #[test]
+fn frames_below_the_reference_heading_get_a_warning_unless_something_moves() {
+    let sandbox = Sandbox::new();
+    sandbox.write("slip.toml", "[reference]\nframes = 8");
+    assert_says(&sandbox.run_without_gpu("run slip.toml --dry-run", 0).stderr, "`frames` belongs above");
+    assert_eq!(sandbox.run_without_gpu("run slip.toml --dry-run --set camera=walk", 0).stderr, "");
+}
+
+#[test]
 fn materials_and_shadows_reach_the_picture_and_only_materials_the_reference() {
     let sandbox = Sandbox::with_sweep(
         "method = 'path'\nframes = 16\nresponse_limit = 0\nshadow_map_size = 16\n\

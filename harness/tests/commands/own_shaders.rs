@@ -26,7 +26,7 @@ fn a_variant_changes_its_method_and_nothing_else() {
     edit(
         &sandbox,
         "world/surface.glsl",
-        ("surface.albedo = ", "surface.albedo = 0.5 * "),
+        ("lambert(normal, ", "lambert(normal, 0.5 * "),
         "unlit/surface.glsl",
     );
     edit(&sandbox, "world/lights.glsl", ("= light.strength", "= 0.0 * light.strength"), "unlit/lights.glsl");

@@ -94,6 +94,7 @@ fn a_file_as_editors_and_fortran_save_it_is_the_same_matrix() {
 fn errors_name_the_line_and_the_cause() {
     for (text, expected) in [
         ("coordinate real general\r1 1 0\r", "line 1: lines end in CR"),
+        ("coordinate real general\n2 2 1\n1 1 --1\n", "line 3: expected a finite number"),
         ("coordinate complex general\n1 1 1\n1 1 1 0\n", "line 1: the matrix is complex"),
         ("coordinate real general\n2 2 1\n0 1 1\n", "line 3: expected a row from 1 to 2, not `0`"),
         ("coordinate real general\n2 2 1\n1 18446744073709551617 1\n", "line 3: expected a column"),
@@ -209,6 +210,13 @@ proptest! {
         let matrix = read(&text).unwrap();
         prop_assert_eq!(entries(&matrix), expected);
         prop_assert_eq!(market::read(&as_text(&matrix)[..]), Ok(matrix));
+    }
+
+    #[test]
+    fn indices_of_any_length_are_read_exactly(bits in 0..1u32 << 28, shift in 0..28, zeros in 0..9usize) {
+        let (column, zeros) = (bits >> shift, "0".repeat(zeros));
+        let text = format!("coordinate real general\n1 268435456 1\n{zeros}1 {zeros}{} -.5\n", column + 1);
+        prop_assert_eq!(entries(&read(&text).unwrap()), BTreeMap::from([((0, column), -0.5)]));
     }
 
     #[test]

@@ -96,6 +96,20 @@ impl Entries {
     }
 }
 
+/// The value and the count of the digits that eight bytes begin with, found without a branch on their count.
+#[inline]
+fn leading_digits(bytes: &[u8; 8]) -> (u64, usize) {
+    const EACH_BYTE: u64 = u64::MAX / 255;
+    let digits = u64::from_le_bytes(*bytes) ^ (u64::from(b'0') * EACH_BYTE);
+    let above_nine = (digits | digits.wrapping_add((128 - 10) * EACH_BYTE)) & (128 * EACH_BYTE);
+    let length = above_nine.trailing_zeros() / 8;
+    // Neighbours are joined into numbers of two digits, then four, then eight.
+    let digits = digits.unbounded_shl(64 - 8 * length);
+    let pairs = (10 * digits + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let quads = (100 * pairs + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    (10_000 * (quads & 0xffff) + (quads >> 32), length as usize)
+}
+
 /// What is left of a block. It ends in a line break, which stops every scan.
 struct Rest<'a>(&'a [u8]);
 
@@ -126,7 +140,8 @@ impl Rest<'_> {
     #[inline]
     fn index(&mut self, what: &str, count: u32) -> Result<u32, String> {
         self.skip_blanks();
-        let (mut index, mut rest) = (0u64, self.0);
+        let (mut index, length) = self.0.first_chunk().map_or((0, 0), leading_digits);
+        let mut rest = &self.0[length..];
         while let [digit @ b'0'..=b'9', more @ ..] = rest
             && index <= count.into()
         {
@@ -142,7 +157,10 @@ impl Rest<'_> {
     #[inline]
     fn value(&mut self) -> Result<f64, String> {
         self.skip_blanks();
-        let parsed = fast_float2::parse_partial::<f64, _>(self.0).ok();
+        // A branch on the sign would be mispredicted for half of all values.
+        let sign = usize::from((self.0[0] == b'-') & self.0.get(1).is_some_and(u8::is_ascii_digit));
+        let parsed = fast_float2::parse_partial::<f64, _>(&self.0[sign..]).ok();
+        let parsed = parsed.map(|(value, length)| (value * [1.0, -1.0][sign], sign + length));
         let whole = parsed.filter(|&(_, length)| self.0[length].is_ascii_whitespace());
         match whole.or_else(|| self.fortran_value()) {
             Some((value, length)) if value.is_finite() => {

@@ -105,6 +105,7 @@ impl<W: Work> Sampler<'_, W> {
 
     fn attempt(&mut self) -> Result<(Samples, Conditions)> {
         // The device has idled since the last frame, and its clocks may have dropped.
+        self.canary.raise_clock()?;
         let began = Instant::now();
         while began.elapsed().as_secs_f64() < self.rule.warmup_s {
             announce(Step::Timing, None);

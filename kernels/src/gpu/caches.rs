@@ -60,6 +60,11 @@ impl Canary {
         Ok(Self { gpu: gpu.clone(), passes })
     }
 
+    /// Waits for the device's clock to come up, as [`Gpu::raise_clock`] does.
+    pub fn raise_clock(&self) -> Result<()> {
+        self.gpu.raise_clock()
+    }
+
     /// One sample, in milliseconds.
     pub fn time(&self) -> Result<f64> {
         self.gpu.time(&self.passes)

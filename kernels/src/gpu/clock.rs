@@ -25,7 +25,7 @@ impl Gpu {
             return Ok(());
         }
         let probe = Pass::new("clock", "gpu/clock.glsl").output("sink", &self.0.clock_sink);
-        let probe = probe.role(Role::Check).threads(1);
+        let probe = probe.role(Role::Check).built_in().threads(1);
         let time = |count: usize| Ok(self.time(&vec![probe.clone(); count])? / count as f64);
         let began = Instant::now();
         let busy = || (began.elapsed() < RAMP).then(|| time(BUSY_BATCH).and_then(|_| time(1)));

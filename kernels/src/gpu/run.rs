@@ -103,6 +103,10 @@ impl Gpu {
             }
             steps.push((pass, pipeline));
         }
+        // A build is timed only once, and the device has idled while the host prepared it.
+        if mode == Mode::StampEach && self.0.log.borrow().is_some() {
+            self.raise_clock()?;
+        }
         let times: Result<Vec<_>> = steps.chunks(MAX_PASSES).map(|steps| self.submit(steps, mode)).collect();
         Ok(times?.concat())
     }

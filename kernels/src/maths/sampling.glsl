@@ -17,6 +17,7 @@ vec3 on_sphere(float height, float turns) {
     return vec3(sqrt(max(1.0 - height * height, 0.0)) * vec2(cos(angle), sin(angle)), height);
 }
 
+// Division is not exact on every device, so a stratified `u.x` can be just above 1.
 vec3 cosine_direction(vec3 normal, vec2 u) {
-    return basis_around(normal) * on_sphere(sqrt(1.0 - u.x), u.y);
+    return basis_around(normal) * on_sphere(sqrt(max(1.0 - u.x, 0.0)), u.y);
 }

@@ -20,6 +20,8 @@ parameters! {
     pub struct Settings {
         /// With `pbr`: GGX rays through the voxels from each pixel. 0 leaves specular indirect light out.
         specular_rays: u32 = 4, 0..=32;
+        /// Whether their light is part of `gi`. If not, it only feeds `writeback`, whose own flicker then shows.
+        specular_in_gi: bool = true;
         /// The normals that those rays reflect about. Geometric ones ignore normal maps and alias less.
         specular_normals: Normals = Normals::Shading;
         /// Whether reflections show voxels' direct light and emission as well as their indirect light.
@@ -94,6 +96,7 @@ impl Specular {
             .with(tracer)
             .with(self)
             .value("seed", seed)
+            .value("shows", u32::from(settings.specular_in_gi || only_shown))
             .value("writes", u32::from(!only_shown))
             .output("gi", gi)
             .role(Role::Trace);

@@ -41,7 +41,7 @@ void run(uint index) {
     if (!sees_surface(seen) || !in_grid(ivec3(floor(place)))) return;
 
     vec3 light = reflected_light(pixel, seen.position);
-    gi.at[pixel] += light;
+    if (shows != 0) gi.at[pixel] += light;
 
     uint voxel = voxel_index(ivec3(place));
     if (WRITEBACK == 0 || writes == 0 || volume.at[voxel] == 0) return;

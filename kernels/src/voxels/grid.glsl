@@ -16,6 +16,9 @@ ivec3 voxel_cell(uint index) {
     return ivec3(index % grid.size.x, index / grid.size.x % grid.size.y, index / (grid.size.x * grid.size.y));
 }
 
+// Beside a solid voxel's packed cell.
+const uint ALIGNED_BIT = 1u << 31;
+
 uint pack_cell(ivec3 cell) {
     return uint(cell.x | cell.y << 10 | cell.z << 20);
 }

@@ -26,6 +26,7 @@ gpu_struct! {
     pub struct Solid {
         /// A point of the surface inside the voxel, from which rays can start.
         position: Vec3,
+        /// Packed, below a bit that says whether the surface is parallel to a face of the voxel.
         cell: u32,
         emission: Vec3,
         texel: u32,

@@ -13,6 +13,14 @@ fn methods() -> impl Iterator<Item = &'static str> {
     METHODS.iter().map(|method| method.name).filter(|name| *name != "direct")
 }
 
+fn has_voxels(method: &str) -> bool {
+    gibench_kernels::find_method(method)
+        .unwrap()
+        .build_parameters()
+        .iter()
+        .any(|parameter| parameter.name == "voxels")
+}
+
 fn small_view(scene: &Scene) -> View {
     view(scene, 60, 40)
 }
@@ -123,41 +131,31 @@ fn a_sealed_box_is_black_inside() {
 fn a_room_has_the_same_light_at_any_voxel_count() {
     let view = small_view(&lamp_room(0.8));
     let truth = reference(&view, 64).gi.mean();
-    let has_voxels = |name: &&str| {
-        gibench_kernels::find_method(name)
-            .unwrap()
-            .build_parameters()
-            .iter()
-            .any(|parameter| parameter.name == "voxels")
-    };
-    for method in methods().filter(has_voxels) {
-        for voxels in [32, 64, 128, 256] {
-            // The mean does not depend on the rays, and at 256 voxels a CPU has time for few.
-            assert_near(
-                &format!("{method} {voxels}"),
-                render(&view, method, &format!("voxels={voxels} rays=32"), 16).gi.mean(),
-                truth,
-                0.05,
-            );
+    for method in methods().filter(|method| has_voxels(method)) {
+        // The mean does not depend on the rays, and at 256 voxels a CPU has time for few.
+        let light = |voxels| render(&view, method, &format!("voxels={voxels} rays=16"), 12).gi.mean();
+        for voxels in [64, 128, 256] {
+            assert_near(&format!("{method} {voxels}"), light(voxels), truth, 0.05);
         }
+        // Walls are a voxel thick, which makes this room a twentieth lower and brings its lamp nearer.
+        assert_near(&format!("{method} 32"), light(32), truth, 0.08);
     }
 }
 
 #[test]
 fn emitters_of_equal_power_give_the_same_light() {
-    // Of the 32 voxels across the room. Methods that find emitters by chance need many rays to find the smallest.
     for method in methods() {
-        let light = |side_voxels: f32| {
-            let settings = if method == "radiosity" { "voxels=32 rays=1024" } else { "" };
-            let view = view(&lamp_room(side_voxels / 16.0), 90, 60);
-            let mut rendered = render(&view, method, settings, 64);
-            let frames = if method == "cascades" { 40 } else { 1 };
-            (1..=frames).map(|step| rendered.continue_to(64 + 32 * step).mean()).sum::<f64>()
-                / f64::from(frames)
+        // Without voxels of its own, a method gets coarse ones: it may find emitters only by chance.
+        let (voxels, settings) = if has_voxels(method) { (32.0, "voxels=32 rays=1024") } else { (8.0, "") };
+        let energy = |side_voxels: f32| {
+            let view = small_view(&lamp_room(side_voxels * 2.0 / voxels));
+            let mut rendered = render(&view, method, settings, 0);
+            let light: f64 = (4..20).map(|step| rendered.continue_to(24 * step).mean() / 16.0).sum();
+            light / reference(&view, 32).gi.mean()
         };
-        let large = light(4.0);
-        assert_near(&format!("{method}, one voxel"), light(1.0), large, 0.05);
-        assert_near(&format!("{method}, a quarter"), light(0.25), large, 0.05);
+        let large = energy(4.0);
+        assert_near(&format!("{method}, one voxel"), energy(1.0), large, 0.05);
+        assert_near(&format!("{method}, a quarter"), energy(0.25), large, 0.05);
     }
 }
 
@@ -232,7 +230,7 @@ fn light_is_linear_and_a_blinding_flash_fades() {
 
 #[test]
 fn the_second_and_third_laps_of_a_loop_end_the_same() {
-    let mut scene = lamp_room(0.8);
+    let mut scene = lamp_room(1.4);
     let pose =
         |x, z| Pose { position: Vec3::new(x, 0.1, z), target: Vec3::new(-x, -0.3, -z), fov_y_degrees: 70.0 };
     let corners = [
@@ -243,8 +241,7 @@ fn the_second_and_third_laps_of_a_loop_end_the_same() {
         (63, pose(0.6, 0.4)),
     ];
     scene.cameras[0] = Camera::following("lap", Keys::new(corners).looped());
-    // A moving camera leaves little history, so blocks are large and many pixels' rays fill each.
-    let view = view(&scene, 120, 80);
+    let view = small_view(&scene);
     for method in methods() {
         let mut rendered = render(&view, method, "", 128);
         let second = rendered.gi.clone();
@@ -267,10 +264,13 @@ fn a_half_cut_out_sheet_lets_half_the_light_pass() {
         Vec3::Z * 0.6,
         Material { emission: Vec3::ONE, ..black.clone() },
     );
-    // Sixteen stripes, of which every other is cut out.
     let mut shaded = open.clone();
-    let texels = (0..256).map(|x| if x / 16 % 2 == 0 { [255; 4] } else { [0; 4] }).collect();
-    shaded.textures.push(Texture { width: 256, height: 1, texels, wrap: [Wrap::Repeat; 2] });
+    shaded.textures.push(Texture {
+        width: 2,
+        height: 1,
+        texels: vec![[255; 4], [0; 4]],
+        wrap: [Wrap::Clamp; 2],
+    });
     let sheet = Material { base_color_texture: Some(0), alpha_cutoff: Some(0.5), ..black };
     add_quad(&mut shaded, Vec3::Y * 0.4, Vec3::X, Vec3::Z, sheet);
     for method in methods() {

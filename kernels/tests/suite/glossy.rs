@@ -179,8 +179,12 @@ fn walk() -> gibench_kernels::View {
 fn both_kinds_of_writeback_add_light_and_averaging_flickers_less() {
     let view = walk();
     let measure = |writeback: &str| {
-        let mut rendered =
-            render(&view, "radiosity", &format!("voxels=24 rays=64 writeback={writeback}"), 40);
+        let mut rendered = render(
+            &view,
+            "radiosity",
+            &format!("voxels=24 rays=64 specular_in_gi=false writeback={writeback}"),
+            40,
+        );
         let mut meter = Flicker::new(&rendered.renderer).unwrap();
         let observe = |frames| {
             rendered.continue_to(frames);

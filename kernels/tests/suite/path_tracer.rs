@@ -61,7 +61,7 @@ fn a_black_reference_scores_nothing() {
 fn agrees_with_mitsuba(name: &str, samples: u32) {
     let Some(scene) = public_data(&format!("scenes/{name}.toml")) else { return };
     let theirs = |layer: &str| {
-        Image::read(&scene.with_file_name(format!("../references/{name}.{layer}.exr"))).unwrap().0
+        Image::read(scene.with_file_name(format!("../references/{name}.{layer}.exr"))).unwrap().0
     };
     let (direct, mut gi) = (theirs("direct"), theirs("final"));
     gi.pixels

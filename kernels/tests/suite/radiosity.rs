@@ -136,10 +136,12 @@ fn only_the_conservative_voxelizer_keeps_a_sliver() {
 fn sampling_options_do_what_they_say() {
     let view = view(&built_in_box(), 64, 48);
     let gi = |settings: &str| render(&view, "radiosity", &format!("voxels=24 rays=16 {settings}"), 6).gi;
-    let (plain, truth) = (gi(""), reference(&view, 64).gi);
+    let plain = gi("");
     assert!(gi("premultiplied_alpha=false").mean() < 0.95 * plain.mean());
-    assert!(block_difference(&gi("blur=1"), &truth, 1) < 0.8 * block_difference(&plain, &truth, 1));
-    assert_near("blurred", gi("blur=2").mean(), plain.mean(), 0.05);
+    let noise = |blur| block_difference(&gi(&format!("blur={blur}")), &gi(&format!("blur={blur} seed=2")), 1);
+    assert!(noise(1) < 0.7 * noise(0));
+    let uniform = crate::stage::view(&furnace(), 16, 12);
+    assert_near("blurred", render(&uniform, "radiosity", "voxels=24 rays=16 blur=3", 1).gi.mean(), 0.8, 0.02);
 }
 
 #[test]

@@ -14,7 +14,9 @@ pub fn public_data(name: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data").join(name);
     if !path.exists() {
         // Written past the test runner's capture, so that the skip is seen.
-        writeln!(std::io::stderr(), "skipped: the public test data has no {name}").unwrap();
+        std::io::stderr()
+            .write_all(format!("skipped: the public test data has no {name}\n").as_bytes())
+            .unwrap();
     }
     path.exists().then_some(path)
 }

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec3};
 
 use super::lod::Lod;
 use super::pool::Pool;
-use super::{Bounces, MergeWeight, Settings};
+use super::{Bounces, MergeWeight, Settings, SparseBins};
 use crate::gpu::{Buffer, Feature, Gpu, Pass, Role};
 use crate::method::{Frame, Frames, GiBuffer, Room};
 use crate::parameter::{Value, Values};
@@ -86,6 +86,10 @@ impl Frames for Probes {
                 .flag("BY_PROBE", settings.merge_weight == MergeWeight::Probe)
                 .value("cascade", cascade as u32)
                 .value("history", settings.history as f32)
+                .value(
+                    "sparse_history",
+                    if settings.sparse_bins == SparseBins::Keep { 1.0 } else { settings.history as f32 },
+                )
                 .value("cache_history", settings.cache_history as f32)
                 .indirect(&pool.launches, 2 + cascade)
         }));

@@ -6,8 +6,11 @@
 #include "maths/packing.glsl"
 #include "methods/cascades/table.glsl"
 
-// A bin with no more rays than this keeps them all, so that it is never left empty between rare rays.
-const float KEPT_RAYS = 2.0;
+// A bin with no more rays than this ages more slowly, so that it is not left empty between rare rays.
+const float SPARSE_RAYS = 2.0;
+
+// With fewer it is emptied, since its light is too old to trust.
+const float STALE_RAYS = 0.01;
 
 // The byte offset of `Probe::deposits`.
 const uint DEPOSITS_OFFSET = 20;
@@ -53,11 +56,11 @@ void run(uint index) {
     // An empty bin is missing, not black.
     vec4 mean = vec4(0.0);
     [[unroll]] for (uint i = 0; i < 4; i++) {
-        vec3 light = divide_by_weight(vec4(ended[i].rgb + passed[i] * divide_by_weight(above[i]), ray_counts[i]));
-        mean += vec4(light, 1.0) * sign(ray_counts[i]);
-        if (cascade == 0) arriving.at[first_slot + i] = pack_light(light, sign(ray_counts[i]));
+        vec4 sum = ended[i] + passed[i] * vec4(divide_by_weight(above[i]), sign(above[i].w));
+        mean += vec4(divide_by_weight(sum), sign(sum.w));
+        if (cascade == 0) arriving.at[first_slot + i] = pack_light(divide_by_weight(sum), sign(sum.w));
 
-        float kept = forgets ? 0.0 : ray_counts[i] > KEPT_RAYS ? decay : 1.0;
+        float kept = forgets || ray_counts[i] < STALE_RAYS ? 0.0 : ray_counts[i] > SPARSE_RAYS ? decay : sparse_history;
         if (kept == 1.0) continue;
         if (ended[i].w > 0.0) hits[cascade].at[first_slot + i] = ended[i] * kept;
         if (passed[i] > 0.0) passages[cascade].at[first_slot + i] = passed[i] * kept;

@@ -18,6 +18,10 @@ choices! {
     pub enum MergeWeight { Direction = "direction", Probe = "probe" }
 }
 
+choices! {
+    pub enum SparseBins { Fade = "fade", Keep = "keep" }
+}
+
 parameters! {
     pub struct Settings {
         /// Cascades of probes. Each has twice the spacing, four times the directions and four times the reach of the last.
@@ -34,6 +38,8 @@ parameters! {
         history: f64 = 0.97, 0.0..=1.0;
         /// The same for the probes that cache light at ray hits. Each further bounce has to wait for them.
         cache_history: f64 = 0.5, 0.0..=1.0;
+        /// Bins with two rays or fewer: fade by `history`, or keep them whole, and with them any stale light.
+        sparse_bins: SparseBins = SparseBins::Fade;
         /// Bounces of `gi`. More than one takes a second ray for each pixel.
         bounces: Bounces = Bounces::Infinite;
         /// Whether surfaces that face different ways keep separate probes.

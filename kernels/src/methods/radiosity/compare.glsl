@@ -4,8 +4,8 @@
 
 void run(uint index) {
     uvec2 pick = hash(uvec4(index, seed, 1, 0)).xy % uvec2(solid_count, rays);
-    vec3 origin, direction;
-    matrix_ray(pick.x, pick.y, origin, direction);
+    RaySource source = ray_source(pick.x);
+    vec3 origin = source.origin, direction = matrix_direction(source, pick.y);
     uint voxel;
     VoxelHit hit;
     bool has_walked = traverse_dda(voxel_ray(origin, direction), voxel), has_hit = trace_voxels(origin, direction, hit);

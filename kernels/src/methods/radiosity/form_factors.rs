@@ -9,7 +9,10 @@ use crate::spmv::{Matrix, Samples};
 use crate::voxels::{Tracer, Traversal};
 
 /// Keeps a submission far below the two seconds after which Windows resets a GPU.
-const SUBMISSION_RAYS: u32 = 1 << 25;
+const SUBMISSION_THREADS: u32 = 1 << 23;
+
+/// They share the set-up, and find the voxels near their origin in the cache.
+const RAYS_PER_THREAD: u32 = 8;
 
 /// How many of the rays are cast again by DDA, to see how often the traversal gives another hit.
 const COMPARED_RAYS: u32 = 1 << 18;
@@ -30,12 +33,15 @@ impl FormFactors {
         let escapes = gpu.buffer("escapes", rows as usize)?;
         let matrix = Matrix::build(gpu, settings.storage, rows, settings.rays, |samples: &Samples| {
             let cast = casting("cast_rays", "methods/radiosity/cast.glsl").with(samples).role(Role::Trace);
-            let slots = samples.columns.count() as u32;
-            for first in (0..slots).step_by(SUBMISSION_RAYS as usize) {
+            let threads_per_row = settings.rays.div_ceil(RAYS_PER_THREAD);
+            let cast =
+                cast.define("RAYS_PER_THREAD", RAYS_PER_THREAD).value("threads_per_row", threads_per_row);
+            let threads = samples.rows.next_multiple_of(Samples::BAND) * threads_per_row;
+            for first in (0..threads).step_by(SUBMISSION_THREADS as usize) {
                 gpu.run(&[cast
                     .clone()
-                    .value("first_slot", first)
-                    .threads(SUBMISSION_RAYS.min(slots - first))])?;
+                    .value("first_thread", first)
+                    .threads(SUBMISSION_THREADS.min(threads - first))])?;
             }
             let count = casting("count_escapes", "methods/radiosity/escapes.glsl").with(samples);
             gpu.run(&[count.output("escapes", &escapes).threads(samples.rows)]).map(drop)

@@ -7,13 +7,23 @@
 const uint SKY = 0xFFFFFFFFu;
 const uint BACK_FACE = 0xFFFFFFFEu;
 
-// Ray `number` of a cosine-weighted Hammersley set, which each voxel shifts by its own random amount.
-void matrix_ray(uint solid, uint number, out vec3 origin, out vec3 direction) {
-    uvec2 shift = hash(uvec4(solids.at[solid].cell, seed, 0, 0)).xy;
-    vec2 u = to_unit(shift + uvec2(0, bitfieldReverse(number)));
-    u.x = (float(number) + u.x) / float(rays);
+struct RaySource {
+    vec3 origin;
+    vec3 normal;
+    uvec2 shift;
+};
 
+RaySource ray_source(uint solid) {
+    uint cell = solids.at[solid].cell;
     vec3 normal = texel_normal(solids.at[solid].texel);
-    origin = clear_of_surface(solids.at[solid].position, normal);
-    direction = cosine_direction(normal, u);
+    vec3 origin = clear_of_surface(solids.at[solid].position, normal);
+    // An aligned surface fills one layer, so its rays can start nearer. Starting further out shrinks every room.
+    if (cell >= ALIGNED_BIT) origin = mix(origin, vec3(unpack_cell(cell)) + 0.5 + 0.51 * normal, greaterThan(abs(normal), vec3(0.5)));
+    return RaySource(origin, normal, hash(uvec4(cell, seed, 0, 0)).xy);
+}
+
+// Ray `number` of a cosine-weighted Hammersley set, which each voxel shifts by its own random amount.
+vec3 matrix_direction(RaySource source, uint number) {
+    vec2 u = to_unit(source.shift + uvec2(0, bitfieldReverse(number)));
+    return cosine_direction(source.normal, vec2((float(number) + u.x) / float(rays), u.y));
 }

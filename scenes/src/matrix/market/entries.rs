@@ -10,6 +10,8 @@ pub struct Entries {
     pub rows: Vec<u32>,
     pub columns: Vec<u32>,
     pub values: Vec<f64>,
+    /// Where each band starts, and where the last ends.
+    pub band_starts: Vec<usize>,
     pub listed: u64,
     pub lines: u64,
     /// Whether any entry was listed below the diagonal, and any above.
@@ -44,11 +46,14 @@ impl Entries {
     pub fn group_by_band(&mut self, header: &Header) {
         let shift = header.band_shift();
         if self.rows.is_sorted_by_key(|row| row >> shift) {
+            let start = |band| self.rows.partition_point(|row| ((row >> shift) as usize) < band);
+            self.band_starts = (0..=BANDS).map(start).collect();
             return;
         }
         let mut next = [0; BANDS + 1];
         self.rows.iter().for_each(|row| next[(row >> shift) as usize + 1] += 1);
-        (1..BANDS).for_each(|band| next[band] += next[band - 1]);
+        (1..=BANDS).for_each(|band| next[band] += next[band - 1]);
+        self.band_starts = next.to_vec();
         let count = self.rows.len();
         let (mut rows, mut columns, mut values) = (vec![0; count], vec![0; count], vec![0.0; count]);
         for ((&row, &column), &value) in self.rows.iter().zip(&self.columns).zip(&self.values) {
@@ -82,7 +87,7 @@ impl Entries {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, header: &Header, row: u32, column: u32, value: f64) {
         self.rows.push(row);
         self.columns.push(column);
@@ -137,7 +142,7 @@ impl Rest<'_> {
         self.0.split(u8::is_ascii_whitespace).next().unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&mut self, what: &str, count: u32) -> Result<u32, String> {
         self.skip_blanks();
         let (mut index, length) = self.0.first_chunk().map_or((0, 0), leading_digits);
@@ -154,7 +159,7 @@ impl Rest<'_> {
         Ok(index as u32 - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self) -> Result<f64, String> {
         self.skip_blanks();
         // A branch on the sign would be mispredicted for half of all values.

@@ -47,17 +47,15 @@ fn place_array(header: &Header, parts: Vec<Entries>) -> Entries {
 /// A counting sort, one band of rows at a time.
 fn scatter(header: &Header, parts: &[Entries]) -> Matrix {
     let band_rows = 1 << header.band_shift();
-    let within = |part: &Entries, first: usize| {
-        let place = |bound: usize| part.rows.partition_point(|&row| (row as usize) < bound);
-        place(first)..place(first + band_rows)
-    };
+    let within = |part: &Entries, band: usize| part.band_starts[band]..part.band_starts[band + 1];
 
     // Each slot holds its row's length, then where its next entry goes, which at last is the row's end.
     let mut row_starts = vec![0u32; header.rows as usize + 1];
     row_starts[1..].par_chunks_mut(band_rows).enumerate().for_each(|(band, slots)| {
-        let first = band * band_rows;
-        for &row in parts.iter().flat_map(|part| &part.rows[within(part, first)]) {
-            slots[row as usize - first] += 1;
+        for part in parts {
+            for run in part.rows[within(part, band)].chunk_by(u32::eq) {
+                slots[run[0] as usize - band * band_rows] += run.len() as u32;
+            }
         }
     });
     let mut total = 0;
@@ -72,16 +70,20 @@ fn scatter(header: &Header, parts: &[Entries]) -> Matrix {
         let (columns, values);
         (columns_left, columns) = columns_left.split_at_mut(slots[0] as usize);
         (values_left, values) = values_left.split_at_mut(slots[0] as usize);
-        bands.push((band * band_rows, slots, columns, values));
+        bands.push((band, slots, columns, values));
     }
-    bands.into_par_iter().for_each(|(first, slots, columns, values)| {
+    bands.into_par_iter().for_each(|(band, slots, columns, values)| {
         let base = slots[0];
         for part in parts {
-            for entry in within(part, first) {
-                let next = &mut slots[part.rows[entry] as usize - first];
-                let place = (*next - base) as usize;
-                (columns[place], values[place]) = (part.columns[entry], part.values[entry]);
-                *next += 1;
+            let range = within(part, band);
+            let mut pairs = part.columns[range.clone()].iter().zip(&part.values[range.clone()]);
+            for run in part.rows[range].chunk_by(u32::eq) {
+                let next = &mut slots[run[0] as usize - band * band_rows];
+                let places = (*next - base) as usize..(*next - base) as usize + run.len();
+                *next += run.len() as u32;
+                for (place, (&column, &value)) in places.zip(&mut pairs) {
+                    (columns[place], values[place]) = (column, value);
+                }
             }
         }
     });

@@ -9,8 +9,9 @@ struct VoxelRay {
     vec3 direction;
     vec3 inverse;
     bvec3 is_mirrored;
-    // The upper corner of the whole grid.
+    // The upper corner of the whole grid, and the distance at which the ray leaves it.
     vec3 end;
+    float exit;
     // A cell's index is `base` plus the dot product of these with its corner's bits.
     ivec3 strides;
     int base;
@@ -19,6 +20,12 @@ struct VoxelRay {
 // Adding this leaves a small integer in a float's low bits, which is quicker than converting it.
 const float INTEGER_SHIFT = 12582912.0;
 
+// How far away three planes are. Every traversal asks this one function, and so they agree to the last bit.
+vec3 plane_distances(VoxelRay ray, vec3 planes) {
+    precise vec3 distances = (planes - ray.origin) * ray.inverse;
+    return distances;
+}
+
 VoxelRay voxel_ray(vec3 origin, vec3 direction) {
     VoxelRay ray;
     ray.is_mirrored = lessThan(direction, vec3(0.0));
@@ -26,6 +33,7 @@ VoxelRay voxel_ray(vec3 origin, vec3 direction) {
     ray.direction = max(abs(direction), 1e-12);
     ray.inverse = 1.0 / ray.direction;
     ray.end = mix(vec3(grid.size), vec3(0.0), ray.is_mirrored);
+    ray.exit = min_of(plane_distances(ray, ray.end));
     ivec3 strides = ivec3(1, grid.size.x, grid.size.x * grid.size.y);
     ray.strides = mix(strides, -strides, ray.is_mirrored);
     ivec3 offsets = ray.strides * floatBitsToInt(INTEGER_SHIFT) + mix(strides, ivec3(0), ray.is_mirrored);
@@ -39,22 +47,22 @@ uint voxel_at(VoxelRay ray, vec3 corner) {
     return uint(ray.base + terms.x + terms.y + terms.z);
 }
 
-// How far away three planes are. Every traversal asks this one function, and so they agree to the last bit.
-vec3 plane_distances(VoxelRay ray, vec3 planes) {
-    precise vec3 distances = (planes - ray.origin) * ray.inverse;
-    return distances;
-}
-
-vec3 corner_along(VoxelRay ray, float distance) {
-    return floor(ray.origin + ray.direction * distance) + 1.0;
+// The cell at a distance: a guess that is right or one short, corrected by the test that DDA would have made.
+vec3 corner_at(VoxelRay ray, float distance) {
+    vec3 guess = floor(ray.direction * distance + (ray.origin + 0.99));
+    return guess + vec3(lessThanEqual(plane_distances(ray, guess), vec3(distance)));
 }
 
 // The first cell of the grid that the ray meets, and how far away it is.
 bool enter_grid(VoxelRay ray, out vec3 corner, out float distance) {
     vec3 start = ray.end - vec3(grid.size);
-    distance = max(max_of(plane_distances(ray, start)), 0.0);
-    corner = clamp(corner_along(ray, distance), start + 1.0, ray.end);
-    return distance < min_of(plane_distances(ray, ray.end));
+    distance = 0.0;
+    corner = floor(ray.origin) + 1.0;
+    if (any(lessThan(ray.origin, start))) {
+        distance = max_of(plane_distances(ray, start));
+        corner = clamp(corner_at(ray, distance), start + 1.0, ray.end);
+    }
+    return distance < ray.exit;
 }
 
 // Steps through the nearest face (Amanatides and Woo, 1987) and returns the distance to it.
@@ -72,8 +80,7 @@ bool traverse_dda(VoxelRay ray, out uint voxel) {
     do {
         voxel = voxel_at(ray, corner);
         if (volume.at[voxel] != 0) return true;
-        cross_face(ray, corner);
-    } while (all(lessThanEqual(corner, ray.end)));
+    } while (cross_face(ray, corner) < ray.exit);
     return false;
 }
 
@@ -92,9 +99,9 @@ bool traverse_sdf(VoxelRay ray, out uint voxel) {
             distance = cross_face(ray, corner);
         } else {
             distance += clearance;
-            corner = max(corner_along(ray, distance), corner);
+            corner = max(floor(ray.origin + ray.direction * distance) + 1.0, corner);
         }
-    } while (all(lessThanEqual(corner, ray.end)));
+    } while (distance < ray.exit && all(lessThanEqual(corner, ray.end)));
     return false;
 }
 #endif
@@ -112,10 +119,8 @@ bool traverse_octants(VoxelRay ray, out uint entry) {
         entry = reverse_map.at[voxel_at(ray, corner)];
         if (is_solid(entry)) return true;
         distance = min_of(plane_distances(ray, corner + cube_reach(entry >> shift & 7)));
-        // A guess that is right or one short, corrected by the test that DDA would have made.
-        vec3 guess = floor(ray.direction * distance + (ray.origin + 0.99));
-        corner = max(guess + vec3(lessThanEqual(plane_distances(ray, guess), vec3(distance))), corner);
-    } while (all(lessThanEqual(corner, ray.end)));
+        corner = corner_at(ray, distance);
+    } while (distance < ray.exit);
     return false;
 }
 #endif

@@ -133,7 +133,11 @@ fn a_room_has_the_same_light_at_any_voxel_count() {
     let truth = reference(&view, 64).gi.mean();
     for method in methods().filter(|method| has_voxels(method)) {
         // The mean does not depend on the rays, and at 256 voxels a CPU has time for few.
-        let light = |voxels| render(&view, method, &format!("voxels={voxels} rays=16"), 12).gi.mean();
+        let light = |voxels: u32| {
+            render(&view, method, &format!("voxels={voxels} rays={}", (1 << 19) / (voxels * voxels)), 12)
+                .gi
+                .mean()
+        };
         for voxels in [64, 128, 256] {
             assert_near(&format!("{method} {voxels}"), light(voxels), truth, 0.05);
         }
@@ -233,22 +237,21 @@ fn the_second_and_third_laps_of_a_loop_end_the_same() {
     let mut scene = lamp_room(1.4);
     let pose =
         |x, z| Pose { position: Vec3::new(x, 0.1, z), target: Vec3::new(-x, -0.3, -z), fov_y_degrees: 70.0 };
+    // It rests at the end of each lap, since a picture made on the move differs by its noise alone.
     let corners = [
         (0, pose(0.6, 0.5)),
         (16, pose(-0.6, 0.5)),
         (32, pose(-0.6, -0.5)),
         (48, pose(0.6, -0.5)),
-        (63, pose(0.6, 0.4)),
+        (64, pose(0.6, 0.5)),
+        (95, pose(0.6, 0.5)),
     ];
     scene.cameras[0] = Camera::following("lap", Keys::new(corners).looped());
     let view = small_view(&scene);
     for method in methods() {
-        let mut rendered = render(&view, method, "", 128);
+        let mut rendered = render(&view, method, "", 192);
         let second = rendered.gi.clone();
-        let difference = block_difference(rendered.continue_to(192), &second, 10);
-        println!("{method}: laps differ by {difference:.4}");
-        // Each frame of a moving `path` is one sample a pixel, whose noise is what differs.
-        assert!(difference < if method == "path" { 0.1 } else { 0.05 }, "{method}: {difference}");
+        assert_same(method, rendered.continue_to(288), &second);
     }
 }
 

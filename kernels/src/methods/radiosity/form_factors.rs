@@ -11,8 +11,8 @@ use crate::voxels::{Tracer, Traversal};
 /// Keeps a submission far below the two seconds after which Windows resets a GPU.
 const SUBMISSION_THREADS: u32 = 1 << 23;
 
-/// They share the set-up, and find the voxels near their origin in the cache.
-const RAYS_PER_THREAD: u32 = 8;
+/// A power of two. They share the set-up, and find the voxels near their origin in the cache.
+const RAYS_PER_THREAD: u32 = 16;
 
 /// How many of the rays are cast again by DDA, to see how often the traversal gives another hit.
 const COMPARED_RAYS: u32 = 1 << 18;

@@ -22,8 +22,12 @@ RaySource ray_source(uint solid) {
     return RaySource(origin, normal, hash(uvec4(cell, seed, 0, 0)).xy);
 }
 
+uint azimuth_bits(RaySource source, uint number) {
+    return source.shift.y + bitfieldReverse(number);
+}
+
 // Ray `number` of a cosine-weighted Hammersley set, which each voxel shifts by its own random amount.
 vec3 matrix_direction(RaySource source, uint number) {
-    vec2 u = to_unit(source.shift + uvec2(0, bitfieldReverse(number)));
+    vec2 u = to_unit(uvec2(source.shift.x, azimuth_bits(source, number)));
     return cosine_direction(source.normal, vec2((float(number) + u.x) / float(rays), u.y));
 }

@@ -36,6 +36,7 @@ impl Stop {
 /// Judges series of `count` times each, which took `elapsed_s` to sample.
 pub fn should_stop<'a>(
     rule: &Measuring,
+    device_is_cpu: bool,
     count: usize,
     elapsed_s: f64,
     mut series: impl Iterator<Item = &'a [f64]>,
@@ -47,7 +48,7 @@ pub fn should_stop<'a>(
     };
     let is_due =
         count >= SAMPLES_TO_TRUST && count.is_multiple_of(SAMPLES_BETWEEN_CHECKS) && elapsed_s >= rule.min_s;
-    if count < rule.min_samples as usize {
+    if count < rule.min_samples_on(device_is_cpu) {
         None
     } else if is_due && series.all(is_precise) {
         Some(Stop::Precision)
@@ -88,7 +89,9 @@ mod tests {
         loop {
             samples.push(time_ms(samples.len()));
             let count = samples.len();
-            if let Some(stop) = should_stop(&rule, count, cost_s * count as f64, [&samples[..]].into_iter()) {
+            if let Some(stop) =
+                should_stop(&rule, true, count, cost_s * count as f64, [&samples[..]].into_iter())
+            {
                 return (count, stop);
             }
         }

@@ -90,8 +90,8 @@ parameters! {
         min_s as "timing.min_s": f64 = 0.05, 0.0..=3600.0;
         /// Seconds of sampling after which it stops, precise or not.
         budget_s as "timing.budget_s": f64 = 0.2, 0.0..=3600.0;
-        /// Samples that are taken even past the budget. An interval takes 6.
-        min_samples as "timing.min_samples": u32 = 10, 1..=100_000;
+        /// Samples that are taken even past the budget. By default 40, or 10 on a CPU. An interval takes 6.
+        min_samples as "timing.min_samples": Option<u32> = None, 1..=100_000;
         /// Samples after which sampling stops, precise or not.
         max_samples as "timing.max_samples": u32 = 500, 1..=100_000;
         /// A change in the device's speed by more than this share counts as drift.
@@ -119,6 +119,11 @@ pub fn scored_frame(values: &Values) -> Option<u32> {
 }
 
 impl Measuring {
+    /// A GPU takes enough for an interval that can show a change of 3%, even in frames too long for the budget.
+    pub fn min_samples_on(&self, device_is_cpu: bool) -> usize {
+        self.min_samples.unwrap_or(if device_is_cpu { 10 } else { 40 }) as usize
+    }
+
     /// A CPU's speed varies with whatever else runs, so that timing again would never settle.
     pub fn retries_on(&self, device_is_cpu: bool) -> u32 {
         self.retries.unwrap_or(if device_is_cpu { 0 } else { 2 })

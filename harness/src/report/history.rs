@@ -11,6 +11,9 @@ use crate::statistics::Estimate;
 /// More marks on one line would only make the file larger.
 const FRAMES_PER_LINE: usize = 200;
 
+/// With more, a line is named by how it differs from the first.
+const KEYS_IN_LEGEND: usize = 3;
+
 /// One result of a frame.
 type Read = fn(&FrameRecord) -> Option<f64>;
 
@@ -83,7 +86,17 @@ fn figure(sweep: &Sweep, (column, read): (&str, Read), outcome: &Outcome) -> Opt
     if panels.iter().flat_map(|panel| &panel.marks).any(|mark| mark.noise_limited) {
         notes.push(caption::HOLLOW.to_owned());
     }
-    let names = series.iter().map(|rows| settings::describe(rows[0], &series_keys));
+    // With many keys, full names would be cut off where they differ.
+    let has_base = series_keys.len() > KEYS_IN_LEGEND;
+    if has_base {
+        notes.push(format!("The base has {}.", settings::describe(example, &series_keys)));
+    }
+    let name = |rows: &Vec<&Row>| {
+        let is_named = |key: &&str| !has_base || rows[0].parameters.get(*key) != example.parameters.get(*key);
+        let keys: Vec<&str> = series_keys.iter().copied().filter(is_named).collect();
+        if has_base && keys.is_empty() { "base".to_owned() } else { settings::describe(rows[0], &keys) }
+    };
+    let names = series.iter().map(name);
     Some(Figure {
         name: format!("{}-{column}_history", text::slug(&sweep.method())),
         title: format!("{}: {}, frame by frame", sweep.method(), columns::title(column)),

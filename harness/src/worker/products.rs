@@ -58,8 +58,9 @@ impl Products {
         announce(Step::Convert, None);
         let mut product = Product::new(gpu, matrix, &settings)?;
         let cache = Playback::read(&job.values).cache;
-        let mut sampler = Sampler { work: &mut product, canary, cache, rule: &rule };
-        let (samples, conditions) = sampler.measure(rule.retries_on(gpu.info().is_cpu))?;
+        let mut sampler =
+            Sampler { work: &mut product, canary, cache, rule: &rule, device_is_cpu: gpu.info().is_cpu };
+        let (samples, conditions) = sampler.measure()?;
         announce(Step::Score, None);
         let rel_error = product.check(matrix)?;
 

@@ -89,11 +89,13 @@ pub struct Sampler<'a, W> {
     pub canary: &'a Canary,
     pub cache: Cache,
     pub rule: &'a Measuring,
+    pub device_is_cpu: bool,
 }
 
 impl<W: Work> Sampler<'_, W> {
     /// Keeps the steadiest attempt.
-    pub fn measure(&mut self, retries: u32) -> Result<(Samples, Conditions)> {
+    pub fn measure(&mut self) -> Result<(Samples, Conditions)> {
+        let retries = self.rule.retries_on(self.device_is_cpu);
         let mut best = self.attempt()?;
         let mut remeasured = 0;
         while best.1.drift > self.rule.drift && remeasured < retries {
@@ -126,7 +128,8 @@ impl<W: Work> Sampler<'_, W> {
             announce(Step::Timing, None);
             self.work.add_sample(self.cache, &mut samples)?;
             let count = samples.times_ms[W::WHOLE].len();
-            if let Some(stop) = should_stop(self.rule, count, began.elapsed().as_secs_f64(), samples.series())
+            let elapsed_s = began.elapsed().as_secs_f64();
+            if let Some(stop) = should_stop(self.rule, self.device_is_cpu, count, elapsed_s, samples.series())
             {
                 return Ok((samples, stop));
             }

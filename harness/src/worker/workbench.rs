@@ -129,8 +129,14 @@ fn render_and_time(job: &Job, target: &Target, build: &Build, canary: &Canary) -
         trial.scores.extend(frames.map(|frames| ("response_frames".to_owned(), frames.into())));
     }
 
-    let mut sampler = Sampler { work: &mut renderer, canary, cache: playback.cache, rule: &rule };
-    let (samples, conditions) = sampler.measure(rule.retries_on(gpu.info().is_cpu))?;
+    let mut sampler = Sampler {
+        work: &mut renderer,
+        canary,
+        cache: playback.cache,
+        rule: &rule,
+        device_is_cpu: gpu.info().is_cpu,
+    };
+    let (samples, conditions) = sampler.measure()?;
     drop(renderer);
     trial.conditions = Some(conditions);
     trial.passes =

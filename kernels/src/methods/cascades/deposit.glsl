@@ -14,7 +14,9 @@ const uint CACHE_LIFETIME_FRAMES = 10;
 void visit(uint index, Target target) {
     uint probe = find_probe(target.cell, target.kind);
     if (probe == NO_PROBE) return;
-    probes[0].at[probe].expires = frame + 1 + (target.bounce == 0 ? 1 : CACHE_LIFETIME_FRAMES);
+    // Most rays find it done, and a read is cheaper than one more write to a busy address.
+    uint expires = frame + 1 + (target.bounce == 0 ? 1 : CACHE_LIFETIME_FRAMES);
+    if (probes[0].at[probe].expires != expires) probes[0].at[probe].expires = expires;
 
     uint bin = top_bin(ray_point(index, target.bounce, target.normal));
     float interval_end = FIRST_INTERVAL * spacing_of(target.kind);

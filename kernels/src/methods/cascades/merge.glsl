@@ -12,9 +12,6 @@ const float SPARSE_RAYS = 2.0;
 // With fewer it is emptied, since its light is too old to trust.
 const float STALE_RAYS = 0.01;
 
-// The byte offset of `Probe::deposits`.
-const uint DEPOSITS_OFFSET = 20;
-
 // The light beyond this cascade's interval in each of four bins, from the eight probes around, premultiplied.
 mat4 light_above(uint place, uint first_bin) {
     mat4 sums = mat4(0.0);
@@ -67,5 +64,5 @@ void run(uint index) {
     }
     float deposits = dot(ray_counts, vec4(1.0));
     if (cascade > 0) merged[cascade].at[first_slot / 4] = vec4(divide_by_weight(mean), deposits);
-    if (deposits > 0.0 && (cascade == 0 || BY_PROBE != 0)) add_float(uint64_t(probes[cascade]) + 32 * uint64_t(place) + DEPOSITS_OFFSET, deposits);
+    if (deposits > 0.0 && (cascade == 0 || BY_PROBE != 0)) add_float(uint64_t(probes[cascade]) + PROBE_BYTES * uint64_t(place) + DEPOSITS_OFFSET, deposits);
 }

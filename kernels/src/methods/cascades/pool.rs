@@ -135,6 +135,8 @@ impl Bind for Pool {
         pass.define("CASCADES", self.capacities.len())
             .define("BASE_BINS", BASE_BINS)
             .define("TILE_SIDE", TILE_SIDE)
+            .define("PROBE_BYTES", size_of::<Probe>())
+            .define("DEPOSITS_OFFSET", std::mem::offset_of!(Probe, deposits))
             .values("capacities", &self.capacities)
             .value("slot_mask", self.keys.count() as u32 - 1)
             .output("census", &self.census)

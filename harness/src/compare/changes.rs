@@ -25,6 +25,10 @@ pub const PASS_MEASURE: &str = "median_ms";
 /// A CPU's speed depends on whatever else runs. With one repeat, its times are taken to drift by this share.
 pub const CPU_DRIFT: f64 = 0.25;
 
+/// Where a run's data happens to lie in memory moves a small pass that is bound by atomics by up to 10%.
+/// With one repeat, a pass is taken to drift by this share of its point's `gi_ms`.
+const PASS_DRIFT: f64 = 0.01;
+
 pub struct Change<'a> {
     pub rows: [&'a Row; 2],
     pub measure: &'static str,
@@ -153,7 +157,11 @@ fn unjudged<'a>(runs: [&Run; 2], pairs: &[[&'a Row; 2]]) -> Vec<Change<'a>> {
 fn reading(run: &Run, row: &Row, measure: &str, estimate: Estimate) -> Reading {
     let result = |column| row.results.get(column).and_then(columns::number);
     let repeats = result("repeats").map_or(1, |repeats| repeats as usize);
-    let least_drift = if run.is_cpu && repeats == 1 { CPU_DRIFT } else { 0.0 };
+    let device_drift = if run.is_cpu { CPU_DRIFT } else { 0.0 };
+    let pass_drift = result("gi_ms")
+        .filter(|_| measure == PASS_MEASURE)
+        .map_or(0.0, |ms| PASS_DRIFT * ms / estimate.value);
+    let least_drift = if repeats == 1 { device_drift.max(pass_drift) } else { 0.0 };
     Reading {
         estimate,
         repeats,

@@ -5,6 +5,7 @@ mod faults;
 mod frames;
 mod manual;
 mod own_shaders;
+mod published;
 mod resume;
 mod sandbox;
 mod shards;

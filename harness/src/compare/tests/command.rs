@@ -6,8 +6,8 @@ use tempfile::TempDir;
 use super::{arguments, runs};
 use crate::compare::conclude;
 use crate::compare::pairing::Run;
-use crate::outcome::{Outcome, Status};
-use crate::report::made_up::{run, values};
+use crate::outcome::{Outcome, PassRow, Stage, Status};
+use crate::report::made_up::{pass, run, values};
 
 fn baseline() -> Outcome {
     run(&["rays=64,128,256"])
@@ -94,5 +94,19 @@ fn other_files_are_never_replaced() {
         fs::write(folder.path().join(name), "mine").unwrap();
         assert!(compared(baseline(), &["--out", folder.path().to_str().unwrap()]).is_err());
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_small_pass_needs_repeats_or_an_effect_on_its_point() {
+    for (gi_ms, repeats, is_found) in [(2, 1, false), (0, 1, true), (2, 5, true)] {
+        let timed = |ms: f64| {
+            let mut outcome = edited(&format!("gi_ms={gi_ms}.5 repeats={repeats}"));
+            let interval_ms = Some((0.999 * ms, 1.001 * ms));
+            outcome.rows[1].passes = vec![PassRow { interval_ms, ..pass("deposit", Stage::Gi, ms) }];
+            outcome
+        };
+        let (text, _) = conclude(&runs(timed(0.149), timed(0.162)), &arguments(&[]).unwrap()).unwrap();
+        assert_eq!(text.contains("1 slower"), is_found, "{text}");
     }
 }

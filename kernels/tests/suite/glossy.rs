@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use gibench_kernels::gpu::Pass;
 use gibench_kernels::{Flicker, Shading, World};
-use gibench_scenes::{Camera, Light, Material, Scene, Texture, VertexDetail, Wrap};
+use gibench_scenes::{Camera, Keys, Light, Material, Pose, Scene, Texture, VertexDetail, Wrap};
 use glam::{Vec2, Vec3, Vec4};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
@@ -203,9 +203,16 @@ fn averaged_writeback_stays_below_the_light_of_a_closed_room_for_1000_frames() {
     // A mirror-like room with a lamp is the worst case: highlights are thousands of times brighter than the walls.
     let mut scene = room(Material { emission: Vec3::ONE, ..finished(0.8, 1.0, 0.1) });
     scene.lights.push(Light::Point { position: Vec3::ZERO, intensity: Vec3::ONE });
+    let pose = |x: f32| Pose {
+        position: Vec3::new(x, 0.2, 0.5),
+        target: Vec3::new(-x, -0.3, -0.6),
+        fov_y_degrees: 70.0,
+    };
+    scene.cameras[0] =
+        Camera::following("swaying", Keys::new([(0, pose(0.6)), (25, pose(-0.6)), (49, pose(0.6))]).looped());
     let view = shaded_view(&scene, Shading::Pbr, 24, 18);
     let mut rendered = render(&view, "radiosity", "voxels=8 rays=32 writeback=compute", 1);
     let [first, early, late] = [1, 500, 1000].map(|frames| rendered.continue_to(frames).mean());
     assert!(first < early && late < reference(&view, 64).gi.mean(), "{first} {early} {late}");
-    assert_near("settled", late, early, 0.001);
+    assert_near("settled", late, early, 0.01);
 }

@@ -24,7 +24,7 @@ pub use error::{Error, Result};
 pub use load::{Loaded, load};
 pub use motion::{Keys, LightMotion, Pose};
 pub use picture::Image;
-pub use picture_file::Encoding;
+pub use picture_file::{Encoding, REC_709_LUMINANCE};
 pub use scene::{
     Bounds, Camera, Light, Material, Projection, Scene, Texture, Triangle, Vertex, VertexDetail, Wrap,
 };

@@ -22,7 +22,8 @@ pub enum Encoding {
 }
 
 const MIDDLE_GREY: f64 = 0.18;
-const REC_709_LUMINANCE: [f64; 3] = [0.2126, 0.7152, 0.0722];
+/// The weights of red, green and blue.
+pub const REC_709_LUMINANCE: [f64; 3] = [0.2126, 0.7152, 0.0722];
 
 /// The sRGB byte for each 16-bit linear value. A power per channel would cost more than the compression.
 static SRGB_BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {

@@ -34,7 +34,7 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
         (&arguments.reference.display().to_string(), (reference.width, reference.height), reference_encoding),
     )?;
     let gpu = Gpu::open(arguments.device.as_deref()).into_diagnostic()?;
-    let scores = Scorer::new(&gpu, &reference, encoding).and_then(|scorer| scorer.score(&image));
+    let scores = Scorer::with_cache(&gpu, &reference, encoding, 0).and_then(|scorer| scorer.score(&image));
     after_checks(scores.into_diagnostic().and_then(|scores| {
         let scores = named_scores(&scores).map(|(name, score)| (name, json!(score)));
         if arguments.json {

@@ -135,7 +135,7 @@ fn after_checks(result: miette::Result<ExitCode>) -> miette::Result<ExitCode> {
 }
 
 /// Prints a result. A reader that has seen enough, as `head` has, is no error.
-fn print(text: &str) -> miette::Result<ExitCode> {
+pub(crate) fn print(text: &str) -> miette::Result<ExitCode> {
     match writeln!(std::io::stdout(), "{}", text.trim_end()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error).into_diagnostic(),
         _ => Ok(ExitCode::SUCCESS),

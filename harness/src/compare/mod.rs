@@ -10,11 +10,10 @@ mod tests;
 pub(crate) mod variants;
 mod verdict;
 
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use miette::{IntoDiagnostic, Result, bail};
+use miette::{Result, bail};
 
 use self::pairing::{Rules, Run};
 use self::verdict::MinimumEffect;
@@ -68,11 +67,7 @@ impl Arguments {
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let runs: Vec<Run> = arguments.runs.iter().map(|folder| load(folder)).collect::<Result<_>>()?;
     let (text, status) = conclude(&runs, &arguments)?;
-    match std::io::stdout().write_all(text.as_bytes()) {
-        // A reader that has seen enough must not hide the verdict from CI.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).into_diagnostic(),
-        _ => Ok(status),
-    }
+    crate::commands::print(&text).map(|_| status)
 }
 
 fn load(folder: &Path) -> Result<Run> {

@@ -69,11 +69,4 @@ impl Canary {
     pub fn time(&self) -> Result<f64> {
         self.gpu.time(&self.passes)
     }
-
-    /// One sample of a pass that does nothing, in milliseconds: the floor under every pass's time.
-    pub fn time_empty_pass(&self) -> Result<f64> {
-        const BATCH: usize = 16;
-        let passes = vec![self.passes[0].clone().threads(1); BATCH];
-        Ok(self.gpu.run(&passes)?[0].ms / BATCH as f64)
-    }
 }

@@ -63,6 +63,14 @@ impl Gpu {
         Ok(times)
     }
 
+    /// Runs a long pass as submissions of at most `slice` threads. The kernel adds `first_thread` to its index.
+    pub fn run_in_slices(&self, pass: &Pass, threads: u32, slice: u32) -> Result<()> {
+        (0..threads).step_by(slice as usize).try_for_each(|first| {
+            self.run(&[pass.clone().value("first_thread", first).threads(slice.min(threads - first))])
+                .map(drop)
+        })
+    }
+
     /// Runs the passes without timestamps between them, and returns the milliseconds of the whole.
     pub fn time(&self, passes: &[Pass]) -> Result<f64> {
         Ok(self.execute(passes, Mode::StampEnds)?.iter().sum())
@@ -87,7 +95,7 @@ impl Gpu {
     }
 
     pub fn held_bytes(&self) -> u64 {
-        self.holdings().bytes()
+        self.0.device.holdings.borrow().bytes()
     }
 
     fn execute(&self, passes: &[Pass], mode: Mode) -> Result<Vec<f64>> {

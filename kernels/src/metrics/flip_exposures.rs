@@ -19,10 +19,11 @@ pub fn scales(reference: &Image, encoding: Encoding) -> Option<Vec<f32>> {
     if encoding == Encoding::Display {
         return Some(vec![1.0]);
     }
+    let weights = gibench_scenes::REC_709_LUMINANCE.map(|weight| weight as f32);
     let mut luminances: Vec<f32> = reference
         .pixels
         .iter()
-        .map(|[red, green, blue]| 0.2126 * red + 0.7152 * green + 0.0722 * blue)
+        .map(|[red, green, blue]| weights[0] * red + weights[1] * green + weights[2] * blue)
         .collect();
     let (_, &mut median, brighter) =
         luminances.select_nth_unstable_by(reference.pixels.len() / 2, f32::total_cmp);

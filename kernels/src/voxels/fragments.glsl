@@ -71,7 +71,7 @@ void visit_column(uint triangle, Footprint f, ivec2 column) {
 #endif
 
 void run(uint index) {
-    index += first_tile;
+    index += first_thread;
     uint triangle = 0, last = triangle_count - 1;
     while (triangle < last) {
         uint middle = (triangle + last + 1) / 2;

@@ -84,13 +84,7 @@ impl Volume {
             let pass = pass
                 .flag("SAMPLED", voxelizer == Voxelizer::Sampled)
                 .value("triangle_count", world.triangle_count());
-            (0..tiles).step_by(SUBMISSION_TILES as usize).try_for_each(|first| {
-                gpu.run(&[pass
-                    .clone()
-                    .value("first_tile", first)
-                    .threads(SUBMISSION_TILES.min(tiles - first))])
-                    .map(drop)
-            })
+            gpu.run_in_slices(&pass, tiles, SUBMISSION_TILES)
         };
         visit_fragments(over_triangles("voxels/mark.glsl"))?;
 

@@ -37,12 +37,7 @@ impl FormFactors {
             let cast =
                 cast.define("RAYS_PER_THREAD", RAYS_PER_THREAD).value("threads_per_row", threads_per_row);
             let threads = samples.rows.next_multiple_of(Samples::BAND) * threads_per_row;
-            for first in (0..threads).step_by(SUBMISSION_THREADS as usize) {
-                gpu.run(&[cast
-                    .clone()
-                    .value("first_thread", first)
-                    .threads(SUBMISSION_THREADS.min(threads - first))])?;
-            }
+            gpu.run_in_slices(&cast, threads, SUBMISSION_THREADS)?;
             let count = casting("count_escapes", "methods/radiosity/escapes.glsl").with(samples);
             gpu.run(&[count.output("escapes", &escapes).threads(samples.rows)]).map(drop)
         })?;

@@ -1,5 +1,6 @@
 //! A scene on the device: triangles, their BVH, materials and lights.
 
+mod bvh;
 mod emitters;
 mod lighting;
 mod materials;
@@ -8,11 +9,12 @@ mod shading;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use gibench_scenes::{Bounds, Bvh, Scene};
-use glam::{UVec3, UVec4, Vec2, Vec3, Vec4};
+use gibench_scenes::{Bounds, Scene};
+use glam::{UVec3, Vec2, Vec3};
 
 use crate::gpu::{Bind, Buffer, Gpu, Pass};
 use crate::{Result, gpu_struct};
+use bvh::Tree;
 use emitters::Emitters;
 pub use lighting::{LightState, Lighting, ShadowSettings, Shadows};
 use materials::Materials;
@@ -28,9 +30,6 @@ gpu_struct! {
     /// The twin of [`gibench_scenes::Triangle`].
     struct Triangle { corners: UVec3, material: u32 }
 }
-
-/// Marks, in a leaf's triangle index, a triangle whose material has an alpha mask.
-const MASKED_BIT: u32 = 1 << 31;
 
 /// What a method's memory depends on, known without a device.
 #[derive(Clone, Copy, Debug)]
@@ -66,10 +65,7 @@ pub struct World {
     pub(crate) lighting: Lighting,
     vertices: Buffer<Vertex>,
     triangles: Buffer<Triangle>,
-    nodes: Buffer<UVec4>,
-    /// Three corners for each leaf slot. The first's w holds the triangle's index.
-    leaves: Buffer<UVec4>,
-    depth: u32,
+    tree: Tree,
     materials: Rc<Materials>,
     emitters: Emitters,
     lobes: Lobes,
@@ -85,16 +81,6 @@ impl World {
             scene.to_mut().vertices.iter_mut().for_each(|vertex| vertex.position -= origin);
         }
 
-        let bvh = Bvh::build(&scene);
-        let leaf = |&index: &u32| {
-            let triangle = &scene.triangles[index as usize];
-            let is_masked = scene.materials[triangle.material as usize].alpha_cutoff.is_some();
-            let tag = if is_masked { index | MASKED_BIT } else { index };
-            scene
-                .corners(triangle)
-                .map(|corner| bytemuck::cast::<Vec4, UVec4>(corner.extend(0.0)).with_w(tag))
-        };
-        let leaves: Vec<UVec4> = bvh.triangles.iter().flat_map(leaf).collect();
         Ok(Self {
             gpu: gpu.clone(),
             origin,
@@ -102,9 +88,7 @@ impl World {
             lighting: Lighting::new(gpu, &scene, origin)?,
             vertices: gpu.upload("vertices", bytemuck::cast_slice(&scene.vertices))?,
             triangles: gpu.upload("triangles", bytemuck::cast_slice(&scene.triangles))?,
-            nodes: gpu.upload("nodes", bytemuck::cast_slice(&bvh.nodes))?,
-            leaves: gpu.upload("leaves", &leaves)?,
-            depth: bvh.depth,
+            tree: Tree::new(gpu, &scene)?,
             materials: Rc::new(Materials::new(gpu, &scene)?),
             emitters: Emitters::new(gpu, &scene)?,
             lobes: Lobes::default(),
@@ -133,12 +117,9 @@ impl World {
 
 impl Bind for World {
     fn bind(&self, pass: Pass) -> Pass {
-        pass.define("BVH_STACK", self.depth.next_multiple_of(4))
-            .define("MASKED_BIT", format_args!("{MASKED_BIT}u"))
-            .input("vertices", &self.vertices)
+        pass.input("vertices", &self.vertices)
             .input("triangles", &self.triangles)
-            .input("bvh_nodes", &self.nodes)
-            .input("bvh_leaves", &self.leaves)
+            .with(&self.tree)
             .with(&*self.materials)
             .with(&self.lobes)
             .with(&self.emitters)

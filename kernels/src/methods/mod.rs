@@ -1,6 +1,7 @@
 //! Every method: one folder each, and one line in the list.
 
 mod cascades;
+mod ddgi;
 mod direct;
 mod path;
 mod radiosity;
@@ -11,6 +12,7 @@ pub use radiosity::export::radiosity_matrix;
 pub const METHODS: &[Method] = &[
     Method::of::<radiosity::Radiosity>(),
     Method::of::<cascades::Cascades>(),
+    Method::of::<ddgi::Ddgi>(),
     Method::of::<path::PathTracer>(),
     Method::of::<direct::DirectOnly>(),
 ];

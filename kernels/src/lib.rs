@@ -22,4 +22,4 @@ pub use method::{Build, DebugView, Method};
 pub use methods::{METHODS, find_method, radiosity_matrix};
 pub use renderer::{Layer, Renderer};
 pub use view::{Flicker, View};
-pub use world::{SceneSize, Shading, ShadowSettings, Shadows, World};
+pub use world::{RayTracer, SceneSize, Shading, ShadowSettings, Shadows, World};

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::instance::Instance;
 use super::limits::{self, GroupLimits};
+use super::rays::RaySupport;
 use crate::{Error, Result};
 
 /// What a device may lack and still be used.
@@ -16,6 +17,8 @@ pub enum Feature {
     Atomics64,
     FloatAtomics,
     Float64,
+    Float16,
+    RayPipelines,
 }
 
 impl fmt::Display for Feature {
@@ -24,6 +27,8 @@ impl fmt::Display for Feature {
             Self::Atomics64 => "64-bit atomics (without them only the baselines run)",
             Self::FloatAtomics => "float atomics (they are emulated, more slowly)",
             Self::Float64 => "64-bit floats (only `spmv` at `f64` needs them)",
+            Self::Float16 => "16-bit floats (only your own shaders may need them)",
+            Self::RayPipelines => r#"ray-tracing pipelines (leave `tracer` at "auto", or set it to "bvh")"#,
         })
     }
 }
@@ -57,6 +62,7 @@ pub struct Adapter {
     /// The least and the greatest.
     pub subgroup_sizes: (u32, u32),
     pub group_limits: GroupLimits,
+    pub rays: Option<RaySupport>,
 }
 
 /// Every Vulkan device, usable or not.
@@ -122,8 +128,9 @@ impl Adapter {
             )
         };
         let mut extensions = vec![ext::shader_atomic_float::NAME, khr::portability_subset::NAME];
-        extensions
-            .retain(|name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name)));
+        let offers =
+            |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+        extensions.retain(|name| offers(name));
 
         let mut properties11 = vk::PhysicalDeviceVulkan11Properties::default();
         let mut properties12 = vk::PhysicalDeviceVulkan12Properties::default();
@@ -148,6 +155,7 @@ impl Adapter {
         }
         let has_int64 = all_features.features.shader_int64 == vk::TRUE;
         let has_float64 = all_features.features.shader_float64 == vk::TRUE;
+        let rays = is_modern.then(|| RaySupport::find(instance, physical, offers)).flatten();
 
         let queue_family = families.iter().position(|family| {
             family.queue_flags.contains(vk::QueueFlags::COMPUTE) && family.timestamp_valid_bits > 0
@@ -165,6 +173,8 @@ impl Adapter {
             (Feature::Atomics64, features12.shader_buffer_int64_atomics == vk::TRUE),
             (Feature::FloatAtomics, float_atomics.shader_buffer_float32_atomic_add == vk::TRUE),
             (Feature::Float64, has_float64),
+            (Feature::Float16, features12.shader_float16 == vk::TRUE),
+            (Feature::RayPipelines, rays.is_some()),
         ];
         let lacks = if is_modern {
             let needed = needed.iter().filter(|(_, has)| !has).map(|(name, _)| name.to_string());
@@ -196,6 +206,7 @@ impl Adapter {
             },
             features: optional.iter().filter(|(_, has)| *has).map(|(feature, _)| *feature).collect(),
             extensions,
+            rays,
             queue_family: queue_family.unwrap_or(0) as u32,
             timestamp_bits: queue_family.map_or(0, |family| families[family].timestamp_valid_bits),
             timestamp_period_ns: f64::from(properties.limits.timestamp_period),
@@ -213,7 +224,7 @@ impl Adapter {
                 shared_bytes: properties.limits.max_compute_shared_memory_size,
                 subgroup_sizes: limits::subgroup_sizes(&properties13),
                 max_subgroups: properties13.max_compute_workgroup_subgroups,
-                cores: is_modern.then(|| limits::cores(instance, physical, &offered)).flatten(),
+                cores: is_modern.then(|| limits::cores(instance, physical, offers)).flatten(),
                 shared_atomics64: features12.shader_shared_int64_atomics == vk::TRUE,
             },
         })

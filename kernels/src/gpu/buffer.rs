@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use ash::vk;
+use ash::vk::{self, BufferUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 use rayon::prelude::*;
@@ -44,18 +44,37 @@ fn check_room(device: &Device, name: &str, sizes_bytes: &[u64]) -> Result<u64> {
 
 impl RawBuffer {
     pub fn staging(device: &Rc<Device>) -> Result<Self> {
-        Self::new(device, "staging", STAGING_BYTES as u64, MemoryLocation::GpuToCpu)
+        Self::new(device, "staging", STAGING_BYTES as u64, MemoryLocation::GpuToCpu, Usage::empty())
     }
 
     pub fn arguments(device: &Rc<Device>) -> Result<Self> {
-        Self::new(device, "arguments", (MAX_PASSES * ARGUMENT_BYTES) as u64, MemoryLocation::GpuOnly)
+        Self::local(device, "arguments", (MAX_PASSES * ARGUMENT_BYTES) as u64, Usage::empty())
     }
 
-    fn new(device: &Rc<Device>, name: &str, bytes: u64, location: MemoryLocation) -> Result<Self> {
-        use vk::BufferUsageFlags as Usage;
+    /// Left out of the accounts, like the pipeline that it belongs to: either is made amid a method's work.
+    pub fn shader_table(device: &Rc<Device>, bytes: u64) -> Result<Self> {
+        let peak_bytes = device.peak_bytes.get();
+        let mut table = Self::local(device, "shader_table", bytes, Usage::SHADER_BINDING_TABLE_KHR)?;
+        device.holdings.borrow_mut().remove(&table.name, std::mem::take(&mut table.bytes));
+        device.peak_bytes.set(peak_bytes);
+        Ok(table)
+    }
+
+    /// `usage` is in addition to what every buffer allows.
+    pub fn local(device: &Rc<Device>, name: &str, bytes: u64, usage: Usage) -> Result<Self> {
+        Self::new(device, name, bytes, MemoryLocation::GpuOnly, usage)
+    }
+
+    fn new(
+        device: &Rc<Device>,
+        name: &str,
+        bytes: u64,
+        location: MemoryLocation,
+        usage: Usage,
+    ) -> Result<Self> {
         let total_bytes = check_room(device, name, &[bytes])?;
 
-        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::INDIRECT_BUFFER;
+        let usage = usage | Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::INDIRECT_BUFFER;
         let usage = usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::SHADER_DEVICE_ADDRESS;
         // Vulkan has no empty buffers.
         let info = vk::BufferCreateInfo::default().size(bytes.max(16)).usage(usage);
@@ -123,8 +142,12 @@ pub struct Buffer<T> {
 
 impl<T: Data> Buffer<T> {
     pub(super) fn allocate(device: &Rc<Device>, name: &str, count: usize) -> Result<Self> {
+        Self::allocate_for(device, name, count, Usage::empty())
+    }
+
+    pub(super) fn allocate_for(device: &Rc<Device>, name: &str, count: usize, usage: Usage) -> Result<Self> {
         let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
-        let raw = RawBuffer::new(device, name, bytes, MemoryLocation::GpuOnly)?;
+        let raw = RawBuffer::local(device, name, bytes, usage)?;
         Ok(Self { raw: Rc::new(raw), element: PhantomData })
     }
 

@@ -13,3 +13,6 @@
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_shuffle : require
 #extension GL_KHR_shader_subgroup_shuffle_relative : require
+#ifndef STAGE_COMPUTE
+#extension GL_EXT_ray_tracing : require
+#endif

@@ -12,17 +12,20 @@ impl Holdings {
 
     /// Each name that holds anything, and its bytes.
     pub fn iter(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.0.iter().filter(|(_, bytes)| **bytes > 0).map(|(name, bytes)| (name.as_str(), *bytes))
+        self.0.iter().map(|(name, bytes)| (name.as_str(), *bytes))
     }
 
     pub(super) fn add(&mut self, name: &str, bytes: u64) {
-        *self.0.entry(name.to_owned()).or_default() += bytes;
+        if bytes > 0 {
+            *self.0.entry(name.to_owned()).or_default() += bytes;
+        }
     }
 
     pub(super) fn remove(&mut self, name: &str, bytes: u64) {
         if let Some(held) = self.0.get_mut(name) {
             *held = held.saturating_sub(bytes);
         }
+        self.0.retain(|_, held| *held > 0);
     }
 
     pub fn plus(&self, other: &Self) -> Self {

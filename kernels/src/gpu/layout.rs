@@ -16,8 +16,8 @@ impl Declarations {
         }
     }
 
-    pub fn text(&self) -> String {
-        self.0.join("\n")
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a device allows a group, for kernels that shape themselves to it.
 
+use std::ffi::CStr;
+
 use ash::{amd, nv, vk};
 
 #[derive(Clone, Debug, Default)]
@@ -22,13 +24,12 @@ pub fn subgroup_sizes(properties: &vk::PhysicalDeviceVulkan13Properties) -> Vec<
     if is_ours || least == greatest { sizes.collect() } else { Vec::new() }
 }
 
-/// `physical` supports Vulkan 1.3, and offers these extensions.
+/// `physical` supports Vulkan 1.3, and `offers` says which extensions it has.
 pub fn cores(
     instance: &ash::Instance,
     physical: vk::PhysicalDevice,
-    offered: &[vk::ExtensionProperties],
+    offers: impl Fn(&CStr) -> bool,
 ) -> Option<u32> {
-    let offers = |name| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
     let mut nvidia = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV::default();
     let mut radeon = vk::PhysicalDeviceShaderCoreProperties2AMD::default();
     let mut properties = vk::PhysicalDeviceProperties2::default();

@@ -1,4 +1,4 @@
-//! A thin, compute-only Vulkan layer: devices, buffers, passes and timestamps.
+//! A thin Vulkan layer: devices, buffers, passes of compute or of rays, and timestamps.
 //!
 //! Every submission is waited for, so no resource is in use when its owner drops it.
 
@@ -14,10 +14,14 @@ mod instance;
 mod layout;
 mod limits;
 mod pass;
+mod pipeline;
 mod pipelines;
 mod queue;
+mod rays;
+mod record;
 mod run;
 pub(crate) mod shader;
+mod source;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -30,7 +34,8 @@ pub use caches::{Cache, Canary, Flusher};
 pub use holdings::Holdings;
 pub use layout::{Data, Declarations};
 pub use limits::GroupLimits;
-pub use pass::{Bind, Launch, Pass, Role};
+pub use pass::{Bind, GROUP_SIZE, Launch, Pass, Role};
+pub use rays::Structure;
 pub use run::{Measured, PassTime};
 
 use crate::{Error, Result};
@@ -93,6 +98,11 @@ impl Gpu {
 
     pub fn has(&self, feature: Feature) -> bool {
         self.0.device.adapter.features.contains(&feature)
+    }
+
+    /// Whether ray-tracing pipelines run on units of their own, and are not emulated.
+    pub fn has_ray_cores(&self) -> bool {
+        self.0.device.adapter.rays.is_some_and(|rays| rays.has_cores)
     }
 
     pub fn require(&self, feature: Feature) -> Result<()> {

@@ -10,14 +10,15 @@ use glam::UVec3;
 use serde::{Deserialize, Serialize};
 
 use super::buffer::RawBuffer;
-use super::{Buffer, Data, Declarations};
+use super::{Buffer, Data, Declarations, Structure};
 use crate::gpu_struct;
+use crate::parameter::{Kind, Setting};
 
 /// The most that one pass's arguments take. A multiple of every device's uniform buffer alignment.
 pub const ARGUMENT_BYTES: usize = 1024;
 
 /// The size of a group, unless the kernel cooperates and chooses its own.
-const GROUP_SIZE: u32 = 64;
+pub const GROUP_SIZE: u32 = 64;
 
 /// What every device allows. Larger dispatches are folded into rows.
 pub const MAX_GROUPS_PER_AXIS: u32 = 65_535;
@@ -27,6 +28,8 @@ gpu_struct! {
     pub struct Launch {
         groups: UVec3,
         count: u32,
+        /// In place of `groups`, for a ray-generation shader.
+        rays: UVec3,
     }
 }
 
@@ -69,9 +72,11 @@ pub struct Pass {
     pub(super) subgroup_size: Option<u32>,
     /// The first four bytes are left for the number of threads or groups.
     pub(super) arguments: Vec<u8>,
-    defines: String,
-    types: Declarations,
-    members: String,
+    pub(super) defines: String,
+    pub(super) types: Declarations,
+    pub(super) members: String,
+    pub(super) structure: Option<Structure>,
+    pub(super) holes: Option<&'static str>,
     /// Keeps alive what `arguments` points to.
     buffers: Vec<Rc<RawBuffer>>,
 }
@@ -93,6 +98,8 @@ impl Pass {
             defines: String::new(),
             types,
             members: String::new(),
+            structure: None,
+            holes: None,
             buffers: Vec::new(),
         }
     }
@@ -138,6 +145,13 @@ impl Pass {
         Self { work: Work::Indirect { launches: launches.raw.clone(), index }, ..pass }
     }
 
+    /// What `cast_hardware_ray` meets. A kernel that calls it becomes a ray-generation shader. `holes` is the
+    /// file that defines `is_hole`, if the structure has masked triangles.
+    pub fn structure(self, structure: &Structure, holes: Option<&'static str>) -> Self {
+        let pass = self.value("hardware_structure", structure.address());
+        Self { structure: Some(structure.clone()), holes, ..pass }
+    }
+
     /// A compile-time constant. Each new value compiles the kernel again.
     pub fn define(mut self, name: &str, value: impl Display) -> Self {
         writeln!(self.defines, "#define {name} {value}").expect("strings grow");
@@ -147,6 +161,16 @@ impl Pass {
     /// A condition for `#if`.
     pub fn flag(self, name: &str, is_set: bool) -> Self {
         self.define(name, u32::from(is_set))
+    }
+
+    /// A parameter's choice, for conditions such as `MERGE == MERGE_NEAREST`.
+    pub fn choice<T: Setting>(self, name: &str, choice: T) -> Self {
+        let (Kind::Choice(choices), Some(chosen)) = (T::KIND, choice.to_value()) else {
+            panic!("{name} is not declared with `choices!`")
+        };
+        let constant = |choice: &str| format!("{name}_{}", choice.to_uppercase());
+        let pass = (1..).zip(choices).fold(self, |pass, (number, choice)| pass.define(&constant(choice), number));
+        pass.define(name, constant(&chosen.to_string()))
     }
 
     /// Declares a type that no argument has.
@@ -208,26 +232,5 @@ impl Pass {
 
     pub(super) fn group_size(&self) -> u32 {
         if let Work::Groups { size, .. } = self.work { size } else { GROUP_SIZE }
-    }
-
-    /// The whole kernel: declarations of the arguments, `main`, and the shader's file.
-    pub(super) fn source(&self) -> String {
-        let pass = self
-            .clone()
-            .define("GROUP_SIZE", self.group_size())
-            .define("THREADS_PER_LAUNCHED_GROUP", GROUP_SIZE)
-            .define("MAX_GROUPS_PER_AXIS", MAX_GROUPS_PER_AXIS)
-            .flag("BY_GROUPS", matches!(self.work, Work::Groups { .. }))
-            .flag("INDIRECT", matches!(self.work, Work::Indirect { .. }));
-        format!(
-            "#version 460\n#extension GL_GOOGLE_include_directive : require\n{}\
-             #include \"gpu/extensions.glsl\"\n{}\n\
-             layout(binding = 0, scalar) uniform Arguments {{\nuint pass_count;\n{}}};\n\
-             #include \"gpu/main.glsl\"\n#include \"{}\"\n",
-            pass.defines,
-            pass.types.text(),
-            pass.members,
-            pass.shader
-        )
     }
 }

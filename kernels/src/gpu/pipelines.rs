@@ -1,18 +1,22 @@
-//! Compute pipelines, compiled when first needed. All share one layout: a uniform block of arguments.
+//! Pipelines, compiled when first needed. All share one layout: a uniform block of arguments.
 
 use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use ash::vk;
 
 use super::device::Device;
-use super::pass::{ARGUMENT_BYTES, Pass, Work};
+use super::pass::{ARGUMENT_BYTES, Pass};
+use super::pipeline::Pipeline;
+use super::queue::Queue;
 use super::shader;
-use crate::Result;
+use super::source::Stage;
+use crate::{Error, Result};
 
 /// Users' sources, and the pipelines compiled with them, by their own source.
-type Variant = (BTreeMap<String, String>, HashMap<String, vk::Pipeline>);
+type Variant = (BTreeMap<String, String>, HashMap<blake3::Hash, Rc<Pipeline>>);
 
 pub struct Pipelines {
     device: Rc<Device>,
@@ -27,10 +31,14 @@ pub struct Pipelines {
 impl Pipelines {
     pub fn new(device: &Rc<Device>, arguments: vk::Buffer) -> Result<Self> {
         let kind = vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
+        use vk::ShaderStageFlags as Stages;
+        let for_rays = device.adapter.rays.map_or(Stages::empty(), |_| {
+            Stages::RAYGEN_KHR | Stages::MISS_KHR | Stages::CLOSEST_HIT_KHR | Stages::ANY_HIT_KHR
+        });
         let bindings = [vk::DescriptorSetLayoutBinding::default()
             .descriptor_type(kind)
             .descriptor_count(1)
-            .stage_flags(vk::ShaderStageFlags::COMPUTE)];
+            .stage_flags(Stages::COMPUTE | for_rays)];
         let sizes = [vk::DescriptorPoolSize { ty: kind, descriptor_count: 1 }];
         let ranges =
             [vk::DescriptorBufferInfo { buffer: arguments, offset: 0, range: ARGUMENT_BYTES as u64 }];
@@ -63,50 +71,41 @@ impl Pipelines {
     }
 
     /// The pass's pipeline, and whether this call made it.
-    pub fn get(&self, pass: &Pass) -> Result<(vk::Pipeline, bool)> {
+    pub fn get(&self, pass: &Pass, queue: &Queue) -> Result<(Rc<Pipeline>, bool)> {
         let mut variants = self.variants.borrow_mut();
         let variant = variants.iter_mut().find(|(overrides, _)| overrides.is_empty() || !pass.is_built_in);
         let (overrides, pipelines) = variant.expect("the built-in variant is always there");
-        let source = pass.source();
-        if let Some(pipeline) = pipelines.get(&source) {
-            return Ok((*pipeline, false));
-        }
-        let pipeline = self.create(pass, &shader::compile(pass.shader, &source, overrides)?)?;
-        pipelines.insert(source, pipeline);
-        Ok((pipeline, true))
+        Ok(match pipelines.entry(pass.source_key()) {
+            Entry::Occupied(known) => (known.get().clone(), false),
+            Entry::Vacant(place) => {
+                (place.insert(Rc::new(self.create(pass, queue, overrides)?)).clone(), true)
+            }
+        })
     }
 
-    fn create(&self, pass: &Pass, code: &[u32]) -> Result<vk::Pipeline> {
-        use vk::PipelineShaderStageCreateFlags as Flags;
-        let (smallest_subgroup, largest_subgroup) = self.device.adapter.subgroup_sizes;
-        let has_choice = smallest_subgroup < largest_subgroup && matches!(pass.work, Work::Groups { .. });
-        let mut required = pass.subgroup_size.filter(|_| has_choice).map(|size| {
-            vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default().required_subgroup_size(size)
-        });
-        let flags = match pass.work {
-            _ if required.is_some() => Flags::REQUIRE_FULL_SUBGROUPS,
-            Work::Groups { size, .. } if size.is_multiple_of(largest_subgroup) => {
-                Flags::ALLOW_VARYING_SUBGROUP_SIZE | Flags::REQUIRE_FULL_SUBGROUPS
-            }
-            _ => Flags::empty(),
+    /// Compiles every kernel as compute, and again for a ray-tracing pipeline if that shows it to need one.
+    fn create(&self, pass: &Pass, queue: &Queue, overrides: &BTreeMap<String, String>) -> Result<Pipeline> {
+        let max_rays_per_row = self.device.adapter.rays.map_or(1 << 30, |rays| rays.max_threads_per_row);
+        let compile = |stage: Stage| {
+            shader::compile(pass.shader, &pass.source(stage, max_rays_per_row), stage.names().1, overrides)
         };
-        let raw = &self.device.raw;
-        // SAFETY: the code is glslang's, and its one binding is the one in `layout`.
-        unsafe {
-            let module = raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(code), None)?;
-            let mut stage = vk::PipelineShaderStageCreateInfo::default()
-                .flags(flags)
-                .stage(vk::ShaderStageFlags::COMPUTE)
-                .module(module)
-                .name(c"main");
-            if let Some(required) = &mut required {
-                stage = stage.push_next(required);
-            }
-            let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout);
-            let pipelines = raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
-            raw.destroy_shader_module(module, None);
-            Ok(pipelines.map_err(|(_, error)| error)?[0])
+        let code = compile(Stage::Compute)?;
+        if pass.structure.is_none() || !shader::calls(&code, "cast_hardware_ray") {
+            return Pipeline::for_compute(&self.device, self.layout, pass, &code);
         }
+        if pass.is_by_groups() {
+            let problem = "casts rays from groups, which ray-tracing pipelines lack";
+            return Err(Error::BeyondLimit(format!(r#"{} {problem}: set `tracer` to "bvh""#, pass.shader)));
+        }
+        let compile = |stage| match compile(stage) {
+            Err(Error::Shader { shader, log }) => {
+                let advice =
+                    r#"As a ray shader it has no groups or shared memory. With `tracer = "bvh"` it has."#;
+                Err(Error::Shader { shader, log: format!("{log}\n{advice}") })
+            }
+            other => other,
+        };
+        Pipeline::for_rays(&self.device, queue, self.layout, pass.holes.is_some(), compile)
     }
 }
 
@@ -115,9 +114,6 @@ impl Drop for Pipelines {
         let raw = &self.device.raw;
         // SAFETY: no submission is pending.
         unsafe {
-            for pipeline in self.variants.get_mut().iter().flat_map(|(_, pipelines)| pipelines.values()) {
-                raw.destroy_pipeline(*pipeline, None);
-            }
             raw.destroy_descriptor_pool(self.pool, None);
             raw.destroy_pipeline_layout(self.layout, None);
             raw.destroy_descriptor_set_layout(self.set_layout, None);

@@ -1,13 +1,13 @@
 //! Running passes, and accounting for their time and memory.
 
-use std::ffi::CString;
+use std::rc::Rc;
 
-use ash::vk;
 use serde::{Deserialize, Serialize};
 
-use super::pass::{ARGUMENT_BYTES, MAX_GROUPS_PER_AXIS, Work};
-use super::queue::{MAX_PASSES, Recorder};
-use super::{Gpu, Holdings, Launch, Pass, Role};
+use super::pass::{ARGUMENT_BYTES, Work};
+use super::pipeline::Pipeline;
+use super::queue::MAX_PASSES;
+use super::{Gpu, Holdings, Pass, Role};
 use crate::Result;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ fn accumulate(times: &mut Vec<PassTime>, time: PassTime) {
 enum Mode {
     StampEach,
     StampEnds,
-    /// One group whose threads return at once.
+    /// A few threads, which return at once.
     Rehearse,
 }
 
@@ -101,15 +101,17 @@ impl Gpu {
     fn execute(&self, passes: &[Pass], mode: Mode) -> Result<Vec<f64>> {
         let mut steps = Vec::new();
         for pass in passes {
-            let (pipeline, is_new) = match pass.work {
-                Work::Clear(_) => (vk::Pipeline::null(), false),
-                _ => self.0.pipelines.get(pass)?,
-            };
+            if let Work::Clear(_) = pass.work {
+                steps.push((pass, None));
+                continue;
+            }
+            let (pipeline, is_new) = self.0.pipelines.get(pass, &self.0.queue)?;
+            self.check_extent(pass, &pipeline)?;
             // Drivers finish compiling or uploading a kernel at its first dispatch, which must not be timed.
             if is_new {
-                self.submit(&[(pass, pipeline)], Mode::Rehearse)?;
+                self.submit(&[(pass, Some(pipeline.clone()))], Mode::Rehearse)?;
             }
-            steps.push((pass, pipeline));
+            steps.push((pass, Some(pipeline)));
         }
         // A build is timed only once, and the device has idled while the host prepared it.
         if mode == Mode::StampEach && self.0.log.borrow().is_some() {
@@ -119,7 +121,7 @@ impl Gpu {
         Ok(times?.concat())
     }
 
-    fn submit(&self, steps: &[(&Pass, vk::Pipeline)], mode: Mode) -> Result<Vec<f64>> {
+    fn submit(&self, steps: &[(&Pass, Option<Rc<Pipeline>>)], mode: Mode) -> Result<Vec<f64>> {
         let mut arguments = vec![0; steps.len() * ARGUMENT_BYTES];
         for ((pass, _), block) in steps.iter().zip(arguments.chunks_mut(ARGUMENT_BYTES)) {
             let count = match pass.work {
@@ -139,58 +141,11 @@ impl Gpu {
             for (index, (pass, pipeline)) in steps.iter().enumerate() {
                 // A timestamp does not hold back later commands, so the barrier follows it.
                 recorder.barrier();
-                self.record(recorder, pass, *pipeline, index, mode);
+                self.record(recorder, pass, pipeline.as_deref(), index, mode == Mode::Rehearse);
                 if mode == Mode::StampEach || index + 1 == steps.len() {
                     recorder.stamp();
                 }
             }
         })
-    }
-
-    fn record(&self, recorder: &Recorder, pass: &Pass, pipeline: vk::Pipeline, block: usize, mode: Mode) {
-        let Recorder { device, commands, .. } = *recorder;
-        let (pipelines, labels) = (&self.0.pipelines, &self.0.device.labels);
-        let name = CString::new(pass.name.as_str()).unwrap_or_default();
-        // SAFETY: the pass keeps its buffers alive, and `pipeline` was made for it.
-        unsafe {
-            if let Some(labels) = labels {
-                labels.cmd_begin_debug_utils_label(
-                    commands,
-                    &vk::DebugUtilsLabelEXT::default().label_name(&name),
-                );
-            }
-            if pipeline != vk::Pipeline::null() {
-                let (point, offset) = (vk::PipelineBindPoint::COMPUTE, (block * ARGUMENT_BYTES) as u32);
-                device.cmd_bind_pipeline(commands, point, pipeline);
-                device.cmd_bind_descriptor_sets(
-                    commands,
-                    point,
-                    pipelines.layout,
-                    0,
-                    &[pipelines.set],
-                    &[offset],
-                );
-            }
-            let dispatch = |groups: u32| {
-                let rows = groups.div_ceil(MAX_GROUPS_PER_AXIS).max(1);
-                device.cmd_dispatch(commands, groups.div_ceil(rows), rows, 1);
-            };
-            match &pass.work {
-                Work::Clear(buffer) => device.cmd_fill_buffer(commands, buffer.handle, 0, vk::WHOLE_SIZE, 0),
-                _ if mode == Mode::Rehearse => dispatch(1),
-                Work::Threads(count) => dispatch(count.div_ceil(pass.group_size())),
-                Work::Groups { count, .. } => dispatch(*count),
-                Work::Indirect { launches, index } => {
-                    device.cmd_dispatch_indirect(
-                        commands,
-                        launches.handle,
-                        (index * size_of::<Launch>()) as u64,
-                    );
-                }
-            }
-            if let Some(labels) = labels {
-                labels.cmd_end_debug_utils_label(commands);
-            }
-        }
     }
 }

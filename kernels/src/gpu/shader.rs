@@ -28,25 +28,31 @@ impl IncludeHandler for Includes<'_> {
     }
 }
 
-pub fn compile(shader: &str, source: &str, overrides: &BTreeMap<String, String>) -> Result<Vec<u32>> {
+pub fn compile(
+    shader: &str,
+    source: &str,
+    stage: ShaderStage,
+    overrides: &BTreeMap<String, String>,
+) -> Result<Vec<u32>> {
     let compiler = Compiler::acquire().expect("glslang starts");
     let target = Target::Vulkan { version: VulkanVersion::Vulkan1_2, spirv_version: SpirvVersion::SPIRV1_5 };
     let options = CompilerOptions { target, ..Default::default() };
     let source = ShaderSource::from(source);
     let mut includes = Includes { overrides, seen: BTreeSet::new() };
-    ShaderInput::new(
-        &source,
-        ShaderStage::Compute,
-        &options,
-        None::<&[(&str, Option<&str>)]>,
-        Some(&mut includes),
-    )
-    .and_then(|input| glslang::Shader::new(compiler, input).parse()?.compile())
-    .map_err(|error| Error::Shader {
-        shader: shader.to_owned(),
-        log: match error {
-            GlslangError::ParseError(log) | GlslangError::LinkError(log) => log.log.trim().to_owned(),
-            error => error.to_string(),
-        },
-    })
+    ShaderInput::new(&source, stage, &options, None::<&[(&str, Option<&str>)]>, Some(&mut includes))
+        .and_then(|input| glslang::Shader::new(compiler, input).parse()?.compile())
+        .map_err(|error| Error::Shader {
+            shader: shader.to_owned(),
+            log: match error {
+                GlslangError::ParseError(log) | GlslangError::LinkError(log) => log.log.trim().to_owned(),
+                error => error.to_string(),
+            },
+        })
+}
+
+/// Whether compiled code can call the function of this name. glslang leaves out those that `main` cannot reach.
+pub fn calls(code: &[u32], function: &str) -> bool {
+    // SPIR-V's strings start at a word, and glslang follows a function's name with its parameters.
+    let (bytes, name): (&[u8], _) = (bytemuck::cast_slice(code), format!("{function}("));
+    (0..bytes.len()).step_by(4).any(|start| bytes[start..].starts_with(name.as_bytes()))
 }

@@ -114,9 +114,10 @@ pub fn fingerprint() -> String {
         include_str!("../world/lighting.rs"),
         include_str!("../world/shading.rs"),
         include_str!("../world/materials.rs"),
+        include_str!("../world/tracer.rs"),
     ];
     let is_used = |path: &str| {
-        ["maths/", "world/", "view/", "reference/"].iter().any(|folder| path.starts_with(folder))
+        ["gpu/rays/", "maths/", "world/", "view/", "reference/"].iter().any(|folder| path.starts_with(folder))
     };
     let shaders = SOURCES.iter().filter(|(path, _)| is_used(path)).map(|(_, text)| *text);
     blake3::hash(host.into_iter().chain(shaders).collect::<String>().as_bytes()).to_string()

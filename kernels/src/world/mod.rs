@@ -1,10 +1,11 @@
-//! A scene on the device: triangles, their BVH, materials and lights.
+//! A scene on the device: triangles, what rays traverse, materials and lights.
 
 mod bvh;
 mod emitters;
 mod lighting;
 mod materials;
 mod shading;
+mod tracer;
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -14,12 +15,13 @@ use glam::{UVec3, Vec2, Vec3};
 
 use crate::gpu::{Bind, Buffer, Gpu, Pass};
 use crate::{Result, gpu_struct};
-use bvh::Tree;
 use emitters::Emitters;
 pub use lighting::{LightState, Lighting, ShadowSettings, Shadows};
 use materials::Materials;
 use shading::Lobes;
 pub use shading::{Bsdf, Lobe, Shading};
+use tracer::Geometry;
+pub use tracer::RayTracer;
 
 gpu_struct! {
     /// The twin of [`gibench_scenes::Vertex`].
@@ -65,15 +67,19 @@ pub struct World {
     pub(crate) lighting: Lighting,
     vertices: Buffer<Vertex>,
     triangles: Buffer<Triangle>,
-    tree: Tree,
+    geometry: Geometry,
     materials: Rc<Materials>,
     emitters: Emitters,
     lobes: Lobes,
 }
 
 impl World {
-    /// Builds the BVH and uploads the scene, with diffuse materials.
+    /// Uploads the scene, with diffuse materials and the tracer that suits the device.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        Self::with_tracer(gpu, scene, RayTracer::Auto)
+    }
+
+    pub fn with_tracer(gpu: &Gpu, scene: &Scene, tracer: RayTracer) -> Result<Self> {
         let bounds = scene.gi_bounds.unwrap_or_else(|| scene.bounds());
         let origin = Vec3::ZERO.clamp(bounds.min, bounds.max);
         let mut scene = Cow::Borrowed(scene);
@@ -88,7 +94,7 @@ impl World {
             lighting: Lighting::new(gpu, &scene, origin)?,
             vertices: gpu.upload("vertices", bytemuck::cast_slice(&scene.vertices))?,
             triangles: gpu.upload("triangles", bytemuck::cast_slice(&scene.triangles))?,
-            tree: Tree::new(gpu, &scene)?,
+            geometry: Geometry::new(gpu, &scene, tracer)?,
             materials: Rc::new(Materials::new(gpu, &scene)?),
             emitters: Emitters::new(gpu, &scene)?,
             lobes: Lobes::default(),
@@ -98,6 +104,11 @@ impl World {
     /// The same world with other materials.
     pub fn shaded(&self, shading: Shading) -> Result<Self> {
         Ok(Self { lobes: Lobes::new(&self.gpu, shading)?, ..self.clone() })
+    }
+
+    /// The one in use, which is never `Auto`.
+    pub fn tracer(&self) -> RayTracer {
+        self.geometry.tracer()
     }
 
     /// Whether materials have specular lobes.
@@ -119,7 +130,7 @@ impl Bind for World {
     fn bind(&self, pass: Pass) -> Pass {
         pass.input("vertices", &self.vertices)
             .input("triangles", &self.triangles)
-            .with(&self.tree)
+            .with(&self.geometry)
             .with(&*self.materials)
             .with(&self.lobes)
             .with(&self.emitters)

@@ -12,7 +12,11 @@ struct Hit {
     vec3 weights;
 };
 
+#if HARDWARE_RAYS
+#include "world/hardware.glsl"
+#else
 #include "world/bvh.glsl"
+#endif
 
 // The nearest hit. A miss has NO_TRIANGLE, at distance FAR.
 Hit trace(vec3 origin, vec3 direction) {

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use gibench_kernels::gpu::Pass;
-use gibench_kernels::{Flicker, Shading, World};
+use gibench_kernels::{Flicker, Shading};
 use gibench_scenes::{Camera, Keys, Light, Material, Pose, Scene, Texture, VertexDetail, Wrap};
 use glam::{Vec2, Vec3, Vec4};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
@@ -22,7 +22,7 @@ fn white_surfaces_of_any_finish_vanish_in_a_white_furnace() {
     {
         let scene =
             Scene { sky: Vec3::ONE, materials: vec![finished(1.0, metallic, roughness)], ..floor(100.0) };
-        let world = World::new(&gpu, &scene).unwrap().shaded(Shading::Pbr).unwrap();
+        let world = world(&gpu, &scene).shaded(Shading::Pbr).unwrap();
         for height in [10.0, 1.0, 0.1] {
             let camera = Camera::looking_at("slanted", Vec3::new(1.0, height, 0.0), Vec3::ZERO, 2.0);
             let view = gibench_kernels::View::new(&world, &camera, 16, 16).unwrap();
@@ -58,7 +58,7 @@ fn directions_are_sampled_with_the_density_that_is_claimed() {
             results.at[i] = vec4(direction, bsdf_density(bsdf, on_sphere(places.at[i].x, places.at[i].y)));
         }";
     let gpu = gpu_with(&[("sample", kernel)]);
-    let world = World::new(&gpu, &floor(1.0)).unwrap().shaded(Shading::Pbr).unwrap();
+    let world = world(&gpu, &floor(1.0)).shaded(Shading::Pbr).unwrap();
     // A grid over height and turns, on which the density is integrated.
     let [rows, columns] = BINS.map(|bins| bins * POINTS);
     let place = |i: usize| {

@@ -4,6 +4,7 @@ mod cascades;
 mod direct_light;
 mod every_method;
 mod glossy;
+mod hardware;
 mod layer;
 mod metrics;
 mod motion;

@@ -3,20 +3,22 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use gibench_kernels::parameter::{Parameters, Value, Values};
+use gibench_kernels::parameter::{Parameters, Setting, Value, Values};
 use gibench_kernels::reference::{Reference, Settings};
-use gibench_kernels::{Gpu, Layer, Renderer, Shading, ShadowSettings, View, World, find_method};
+use gibench_kernels::{Gpu, Layer, RayTracer, Renderer, Shading, ShadowSettings, View, World, find_method};
 use gibench_scenes::{Camera, Image, Material, Scene, Triangle, Vertex};
 use glam::{Affine3A, Vec3};
+
+/// Writes past the test runner's capture, so that the skip is seen.
+pub fn say_skipped(reason: &str) {
+    std::io::stderr().write_all(format!("skipped: {reason}\n").as_bytes()).unwrap();
+}
 
 /// A file of the public test data, which lies beside the repository if it is there at all.
 pub fn public_data(name: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data").join(name);
     if !path.exists() {
-        // Written past the test runner's capture, so that the skip is seen.
-        std::io::stderr()
-            .write_all(format!("skipped: the public test data has no {name}\n").as_bytes())
-            .unwrap();
+        say_skipped(&format!("the public test data has no {name}"));
     }
     path.exists().then_some(path)
 }
@@ -85,12 +87,19 @@ pub fn transformed(mut scene: Scene, transform: Affine3A) -> Scene {
     scene
 }
 
+/// With the tracer that `GIBENCH_TEST_TRACER` names, or else `auto`.
+pub fn world(gpu: &Gpu, scene: &Scene) -> World {
+    let name = std::env::var("GIBENCH_TEST_TRACER").unwrap_or_else(|_| "auto".to_owned());
+    let tracer = RayTracer::from_value(&Value::Text(name)).expect("GIBENCH_TEST_TRACER names a tracer");
+    World::with_tracer(gpu, scene, tracer).unwrap()
+}
+
 pub fn view(scene: &Scene, width: u32, height: u32) -> View {
     shaded_view(scene, Shading::Diffuse, width, height)
 }
 
 pub fn shaded_view(scene: &Scene, shading: Shading, width: u32, height: u32) -> View {
-    let world = World::new(&Gpu::open(None).unwrap(), scene).unwrap().shaded(shading).unwrap();
+    let world = world(&Gpu::open(None).unwrap(), scene).shaded(shading).unwrap();
     View::new(&world, &scene.cameras[0], width, height).unwrap()
 }
 

@@ -6,6 +6,9 @@ use gibench_kernels::bandwidth::Ceilings;
 use gibench_kernels::parameter::Values;
 use serde::{Deserialize, Serialize};
 
+/// The result that says what `tracer` came to.
+pub const CHOSEN_TRACER: &str = "chosen_tracer";
+
 /// A run's finished points, in the order of its plan.
 #[derive(Clone, Debug)]
 pub struct Outcome {

@@ -48,6 +48,7 @@ impl fmt::Display for Shard {
 /// What a point shares with others. Each is the number of the first point that has the same.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Kin {
+    /// With its tracer, since a change of either loads it again.
     scene: usize,
     /// Apart from shaders.
     build: usize,
@@ -61,7 +62,7 @@ struct Kin {
 fn kin(plan: &Plan) -> Vec<Kin> {
     let build_keys: HashMap<_, _> =
         Subject::all().map(|subject| (subject.name(), subject.build_keys())).collect();
-    let scene = plan.first_alike(|_, key| key == "scene" || key == "matrix");
+    let scene = plan.first_alike(|_, key| ["scene", "matrix", "tracer"].contains(&key));
     let build =
         plan.first_alike(|subject, key| key != "shaders" && build_keys[subject.name()].contains(&key));
     let target = plan.first_alike(|_, key| describes_target(key));

@@ -100,7 +100,7 @@ impl Subject {
 
     /// Points that agree on these share their one-off work.
     pub fn build_keys(self) -> Vec<&'static str> {
-        let mut keys = vec!["method", "scene", "materials"];
+        let mut keys = vec!["method", "scene", "materials", "tracer"];
         if let Self::Rendered(method) = self {
             keys.extend(["seed", "shaders"]);
             keys.extend(method.build_parameters().iter().map(|parameter| parameter.name));

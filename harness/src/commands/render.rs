@@ -121,7 +121,8 @@ fn render(
 ) -> gibench_kernels::Result<(Image, Option<f32>)> {
     let (playback, shot) = (Playback::read(&job.values), Shot::read(&job.values));
     let (width, height) = shot.size();
-    let world = World::new(gpu, scene)?.shaded(shot.materials)?;
+    let world = World::with_tracer(gpu, scene, shot.tracer)?.shaded(shot.materials)?;
+    world.tracer().check_shaders(&job.shaders)?;
     let view = View::new(&world, camera, width, height)?;
     gpu.use_shaders(job.shaders);
     let build = method.build(&world, &job.values, playback.seed)?;

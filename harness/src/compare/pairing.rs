@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gibench_kernels::RayTracer;
 use gibench_kernels::parameter::Value;
 
-use crate::outcome::{Outcome, Row};
+use crate::outcome::{CHOSEN_TRACER, Outcome, Row, Status};
 use crate::report::settings::{by_method, grouped};
 
 /// Inputs that are the thing under test: an edit to one is a change to find, not a different problem.
@@ -138,6 +139,7 @@ impl<'a> Pairing<'a> {
             });
         } else {
             self.notes.extend(tested.into_iter().map(|key| format!("The {} between the runs.", edit(key))));
+            self.notes.extend(changed_tracer([before, after]));
             self.pairs.push([before.row, after.row]);
         }
     }
@@ -155,6 +157,20 @@ impl<'a> Pairing<'a> {
             });
         }
     }
+}
+
+/// A note, if two points cast their rays in different ways, as `auto` may on two devices.
+fn changed_tracer(entries: [Entry; 2]) -> Option<String> {
+    let [before, after] = entries.map(|Entry { row, .. }| match row.results.get(CHOSEN_TRACER) {
+        Some(tracer) => Some(tracer.to_string()),
+        // Before there was a choice, there was only the BVH.
+        None => (row.status == Status::Ok).then(|| RayTracer::Bvh.name().to_owned()),
+    });
+    let (before, after) = before.zip(after).filter(|(before, after)| before != after)?;
+    Some(format!(
+        "Rays were cast by the {before} tracer in the baseline, and by {after} in {}.",
+        entries[1].run.label
+    ))
 }
 
 /// The rows of each method that both runs have.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gibench_kernels::parameter::{Parameters, Values};
-use gibench_kernels::{Cache, Shading, choices, parameters};
+use gibench_kernels::{Cache, RayTracer, Shading, choices, parameters};
 use gibench_scenes::Camera;
 
 /// The value of `shaders` that replaces nothing.
@@ -22,6 +22,8 @@ parameters! {
         resolution: String = "640x360".to_owned();
         /// How surfaces reflect: Lambert alone, or glTF's metallic-roughness with normal maps.
         materials: Shading = Shading::Diffuse;
+        /// What casts all rays: our BVH, or the driver's ray tracing. `auto` takes the latter on a card with ray-tracing cores.
+        tracer: RayTracer = RayTracer::Auto;
     }
 }
 

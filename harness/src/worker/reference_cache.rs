@@ -56,9 +56,9 @@ fn cached<T>(
     to_bytes: fn(&T) -> Vec<u8>,
     render: impl FnOnce(&Path) -> gibench_kernels::Result<T>,
 ) -> Result<T, Fault> {
-    // With the device in the key, a run's numbers never depend on which card filled the cache.
-    let device = view.gpu().info();
-    let key = digest::in_hex(&(subject, reference::fingerprint(), &device.name, &device.driver));
+    // With device and tracer in the key, a run's numbers never depend on what filled the cache.
+    let (device, tracer) = (view.gpu().info(), view.world.tracer().name());
+    let key = digest::in_hex(&(subject, reference::fingerprint(), &device.name, &device.driver, tracer));
     let folder = folder()?;
     let path = folder.join(format!("{key}.{extension}"));
 

@@ -12,6 +12,7 @@ use super::protocol::{Event, Job, Picture, Step};
 use super::{Fault, announce, history, reference_cache, send};
 use crate::digest;
 use crate::experiment::keys::{Playback, Shot};
+use crate::outcome::CHOSEN_TRACER;
 use crate::scores::named_scores;
 use crate::store::Trial;
 use crate::subject::{describes_target, select};
@@ -53,13 +54,15 @@ pub fn indirect_part(final_image: &Image, direct: &Image) -> Image {
 }
 
 impl Target {
-    /// Jobs with the same key have the same target. Files count by their contents, and not by their names.
+    /// Jobs with the same key and world have the same target. Files count by their contents, and not by their names.
     pub fn key(job: &Job, camera: &Camera) -> u128 {
         digest::of(&(Self::key_of_any_frame(job, camera), job.reference_frame))
     }
 
     fn key_of_any_frame(job: &Job, camera: &Camera) -> u128 {
-        let is_plain = |key: &str| describes_target(key) && key != "camera" && !job.inputs.contains_key(key);
+        let is_plain = |key: &str| {
+            describes_target(key) && !["camera", "tracer"].contains(&key) && !job.inputs.contains_key(key)
+        };
         let files =
             job.inputs.iter().filter(|(key, _)| describes_target(key)).map(|(key, input)| (key, &input.hash));
         digest::of(&(select(&job.values, is_plain), &camera.name, files.collect::<Vec<_>>()))
@@ -128,6 +131,7 @@ impl Target {
     /// Adds a picture's errors to its trial, and sends the pictures that the job asks for.
     pub fn score(&self, job: &Job, image: Image, gi: Option<&Image>, trial: &mut Trial) -> Result<(), Fault> {
         announce(Step::Score, None);
+        trial.facts.insert(CHOSEN_TRACER.to_owned(), Value::Text(self.view.world.tracer().name().to_owned()));
         let mut scores = Vec::new();
         if self.exposure.is_some() {
             scores.extend(named_scores(&self.scorer.score(&image)?));

@@ -12,3 +12,4 @@ mod shards;
 mod spmv;
 mod sweeps;
 mod tools;
+mod tracers;

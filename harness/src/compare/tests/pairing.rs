@@ -1,5 +1,8 @@
+use gibench_kernels::parameter::Value;
+
 use super::runs;
 use crate::compare::pairing::{Rules, Run, pair};
+use crate::outcome::CHOSEN_TRACER;
 use crate::report::made_up::run;
 
 fn with_inputs(mut runs: [Run; 2], key: &str, hashes: [&[(&str, &str)]; 2]) -> [Run; 2] {
@@ -73,4 +76,14 @@ fn ignoring_a_parameter_never_guesses_between_points() {
     let (pairs, reasons, _) = paired(&runs, &rules);
     assert_eq!(pairs, [[0, 0]]);
     assert_eq!(reasons, ["several points match equally well"; 3]);
+}
+
+#[test]
+fn a_run_from_before_the_choice_of_tracer_used_the_bvh() {
+    for (chosen, is_noted) in [("bvh", false), ("hardware", true)] {
+        let mut runs = runs(run(&["rays=1"]), run(&["rays=1 tracer=auto"]));
+        runs[1].outcome.rows[0].results.insert(CHOSEN_TRACER.to_owned(), Value::Text(chosen.to_owned()));
+        let (pairs, _, notes) = paired(&runs, &Rules::default());
+        assert!(pairs == [[0, 0]] && notes.contains("bvh tracer in the baseline") == is_noted, "{notes}");
+    }
 }

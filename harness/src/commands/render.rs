@@ -76,7 +76,7 @@ pub fn run(mut arguments: Arguments) -> miette::Result<ExitCode> {
     loaded.warnings.iter().for_each(|warning| say(format!("Warning: {warning}")));
     let camera = experiment.camera(&shot, &loaded.scene.cameras)?;
     let job = Inputs::of_shaders(&experiment, std::slice::from_ref(&values))?.job(values);
-    let gpu = Gpu::open(arguments.device.as_deref()).into_diagnostic()?;
+    let gpu = shot.tracer.open(arguments.device.as_deref()).into_diagnostic()?;
 
     let write = |(image, exposure): (Image, Option<f32>)| {
         atomic::write_with(&arguments.out, |path| match arguments.exposure.or(exposure) {

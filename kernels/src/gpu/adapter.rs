@@ -117,6 +117,20 @@ impl Adapter {
             .collect()
     }
 
+    pub fn require(&self, feature: Feature) -> Result<()> {
+        let lacks = || Error::Unsupported { device: self.info.name.clone(), feature: feature.to_string() };
+        self.features.contains(&feature).then_some(()).ok_or_else(lacks)
+    }
+
+    pub fn has_ray_cores(&self) -> bool {
+        self.rays.is_some_and(|rays| rays.has_cores)
+    }
+
+    pub fn forgo_rays(&mut self) {
+        self.rays = None;
+        self.features.retain(|&feature| feature != Feature::RayPipelines);
+    }
+
     fn new(instance: &ash::Instance, index: usize, physical: vk::PhysicalDevice) -> Result<Self> {
         // SAFETY: queries on a device of this instance.
         let (properties, memory, families, offered) = unsafe {

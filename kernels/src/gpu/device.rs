@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
+use std::sync::Mutex;
 
 use ash::{ext, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
@@ -11,6 +12,9 @@ use super::holdings::Holdings;
 use super::instance::Instance;
 use super::rays::{self, RayDevice};
 use crate::{Error, Result};
+
+/// Held to open or close a device, since NVIDIA's driver is known to race on both.
+static TURN: Mutex<()> = Mutex::new(());
 
 pub struct Device {
     pub raw: ash::Device,
@@ -58,18 +62,22 @@ fn open(instance: &Instance, adapter: &Adapter) -> Result<ash::Device> {
     if adapter.rays.is_some() {
         info = info.push_next(&mut structures).push_next(&mut ray_pipelines);
     }
+    let _turn = TURN.lock();
     // SAFETY: each feature is either required by Vulkan 1.3 or was found on the adapter.
     Ok(unsafe { instance.raw.create_device(adapter.physical, &info, None) }?)
 }
 
 impl Device {
-    pub fn new(instance: Instance, mut adapter: Adapter) -> Result<Self> {
+    pub fn new(instance: Instance, mut adapter: Adapter, needs_rays: bool) -> Result<Self> {
         let mut opened = open(&instance, &adapter);
-        // In a container that lacks some of its files, NVIDIA's driver offers ray tracing and then refuses it.
+        // Some NVIDIA installations offer ray tracing and then refuse it.
         if matches!(opened, Err(Error::Vulkan(vk::Result::ERROR_INITIALIZATION_FAILED)))
-            && adapter.rays.take().is_some()
+            && adapter.rays.is_some()
         {
-            adapter.features.retain(|&feature| feature != Feature::RayPipelines);
+            adapter.forgo_rays();
+            if needs_rays {
+                adapter.require(Feature::RayPipelines)?;
+            }
             opened = open(&instance, &adapter);
         }
         let raw = opened?;
@@ -102,6 +110,7 @@ impl Device {
 
 impl Drop for Device {
     fn drop(&mut self) {
+        let _turn = TURN.lock();
         // SAFETY: every child object holds an `Rc` of this device, so none is left.
         unsafe {
             ManuallyDrop::drop(&mut self.allocator);

@@ -38,7 +38,7 @@ pub use pass::{Bind, GROUP_SIZE, Launch, Pass, Role};
 pub use rays::Structure;
 pub use run::{Measured, PassTime};
 
-use crate::{Error, Result};
+use crate::Result;
 
 /// An open device. Clones share it.
 #[derive(Clone)]
@@ -59,12 +59,28 @@ struct Context {
 
 impl Gpu {
     /// Opens the device with this index or part of a name; by default the best GPU, else a CPU driver.
+    ///
+    /// Emulated ray-tracing pipelines are left off, since a driver can be slow to start them.
     pub fn open(selector: Option<&str>) -> Result<Self> {
+        Self::open_with(selector, false)
+    }
+
+    /// The same with ray-tracing pipelines, even emulated ones. Fails if the device has none.
+    pub fn open_for_rays(selector: Option<&str>) -> Result<Self> {
+        Self::open_with(selector, true)
+    }
+
+    fn open_with(selector: Option<&str>, needs_rays: bool) -> Result<Self> {
         let instance = instance::Instance::new()?;
         let mut adapters = adapter::Adapter::all(&instance)?;
         let infos: Vec<DeviceInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
-        let adapter = adapters.swap_remove(choose(&infos, selector)?.index);
-        let device = Rc::new(device::Device::new(instance, adapter)?);
+        let mut adapter = adapters.swap_remove(choose(&infos, selector)?.index);
+        if needs_rays {
+            adapter.require(Feature::RayPipelines)?;
+        } else if !adapter.has_ray_cores() {
+            adapter.forgo_rays();
+        }
+        let device = Rc::new(device::Device::new(instance, adapter, needs_rays)?);
         let arguments = buffer::RawBuffer::arguments(&device)?;
         Ok(Self(Rc::new(Context {
             queue: queue::Queue::new(&device)?,
@@ -102,12 +118,11 @@ impl Gpu {
 
     /// Whether ray-tracing pipelines run on units of their own, and are not emulated.
     pub fn has_ray_cores(&self) -> bool {
-        self.0.device.adapter.rays.is_some_and(|rays| rays.has_cores)
+        self.0.device.adapter.has_ray_cores()
     }
 
     pub fn require(&self, feature: Feature) -> Result<()> {
-        let lacks = || Error::Unsupported { device: self.info().name.clone(), feature: feature.to_string() };
-        self.has(feature).then_some(()).ok_or_else(lacks)
+        self.0.device.adapter.require(feature)
     }
 
     /// From now on, compiles these sources in place of the built-in ones with the same paths.

@@ -16,6 +16,11 @@ choices! {
 const HARDWARE_SHADER: &str = "world/hardware.glsl";
 
 impl RayTracer {
+    /// Opens a device as [`Gpu::open`] does, with what this tracer needs of it.
+    pub fn open(self, selector: Option<&str>) -> Result<Gpu> {
+        if self == Self::Hardware { Gpu::open_for_rays(selector) } else { Gpu::open(selector) }
+    }
+
     /// What it means on this device, which is never `Auto`.
     pub fn on(self, gpu: &Gpu) -> Result<Self> {
         match self {

@@ -25,13 +25,13 @@ const CAST: &str = r#"
     }"#;
 
 fn capable_gpu(shaders: &[(&str, &str)]) -> Option<Gpu> {
-    let gpu = gpu_with(shaders);
-    let is_capable = gpu.has(Feature::RayPipelines);
-    if !is_capable {
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        say_skipped(&format!("{} has no ray-tracing pipelines for {test}", gpu.info().name));
+    match Gpu::open_for_rays(None) {
+        Err(error) if error.is_skip() && tracer() != RayTracer::Hardware => {
+            say_skipped(&format!("{}: {error}", std::thread::current().name().unwrap_or_default()));
+            None
+        }
+        opened => Some(with_shaders(opened.unwrap(), shaders)),
     }
-    is_capable.then_some(gpu)
 }
 
 /// With the BVH, and with hardware.
@@ -92,17 +92,22 @@ fn views(gpu: &Gpu, shading: Shading) -> [View; 2] {
 
 #[test]
 fn a_device_gets_the_tracer_that_it_can_run_or_says_what_to_do() {
-    let gpu = gpu_with(&[]);
+    let gpu = Gpu::open(None).unwrap();
     let auto = World::new(&gpu, &furnace()).unwrap().tracer();
     assert_eq!(auto, if gpu.has_ray_cores() { RayTracer::Hardware } else { RayTracer::Bvh });
     assert!(!gpu.info().is_cpu || auto == RayTracer::Bvh);
-    match World::with_tracer(&gpu, &furnace(), RayTracer::Hardware) {
-        Ok(_world) => {
-            assert!(gpu.holdings().iter().all(|(name, _)| !["nodes", "structure_scratch"].contains(&name)))
+    let is_said_to_lack = gpu.info().lacks.contains(&Feature::RayPipelines.to_string());
+    match RayTracer::Hardware.open(None) {
+        Ok(gpu) => {
+            let _world = World::with_tracer(&gpu, &furnace(), RayTracer::Hardware).unwrap();
+            let holds = |buffer| gpu.holdings().iter().any(|(name, _)| name == buffer);
+            assert!(!is_said_to_lack && holds("structure") && !holds("structure_scratch") && !holds("nodes"));
         }
         Err(error) => {
-            assert!(error.is_skip() && error.to_string().contains(r#"set it to "bvh""#), "{error}");
-            assert!(gpu.info().lacks.contains(&Feature::RayPipelines.to_string()));
+            assert!(
+                is_said_to_lack && error.is_skip() && error.to_string().contains(r#"to "bvh""#),
+                "{error}"
+            );
         }
     }
 }

@@ -59,6 +59,15 @@ pub fn furnace() -> Scene {
     room(Material { emission: Vec3::ONE, ..Material::diffuse(Vec3::splat(0.8)) })
 }
 
+/// A room with a red wall, under a square lamp of this side and a fixed power.
+pub fn lamp_room(side: f32) -> Scene {
+    let mut scene = room(Material::diffuse(Vec3::splat(0.5)));
+    scene.materials[0] = Material::diffuse(Vec3::new(0.6, 0.2, 0.1));
+    let lamp = Material { emission: Vec3::splat(1.0 / (side * side)), ..Material::diffuse(Vec3::splat(0.5)) };
+    add_quad(&mut scene, Vec3::new(0.013, 0.699, 0.021), Vec3::X * side / 2.0, Vec3::Z * side / 2.0, lamp);
+    scene
+}
+
 /// A grey floor at y = 0, seen from above.
 pub fn floor(half_side: f32) -> Scene {
     let mut scene = Scene::default();
@@ -87,11 +96,14 @@ pub fn transformed(mut scene: Scene, transform: Affine3A) -> Scene {
     scene
 }
 
-/// With the tracer that `GIBENCH_TEST_TRACER` names, or else `auto`.
-pub fn world(gpu: &Gpu, scene: &Scene) -> World {
+/// The one that `GIBENCH_TEST_TRACER` names, or else `auto`.
+pub fn tracer() -> RayTracer {
     let name = std::env::var("GIBENCH_TEST_TRACER").unwrap_or_else(|_| "auto".to_owned());
-    let tracer = RayTracer::from_value(&Value::Text(name)).expect("GIBENCH_TEST_TRACER names a tracer");
-    World::with_tracer(gpu, scene, tracer).unwrap()
+    RayTracer::from_value(&Value::Text(name)).expect("GIBENCH_TEST_TRACER names a tracer")
+}
+
+pub fn world(gpu: &Gpu, scene: &Scene) -> World {
+    World::with_tracer(gpu, scene, tracer()).unwrap()
 }
 
 pub fn view(scene: &Scene, width: u32, height: u32) -> View {
@@ -99,7 +111,7 @@ pub fn view(scene: &Scene, width: u32, height: u32) -> View {
 }
 
 pub fn shaded_view(scene: &Scene, shading: Shading, width: u32, height: u32) -> View {
-    let world = world(&Gpu::open(None).unwrap(), scene).shaded(shading).unwrap();
+    let world = world(&gpu_with(&[]), scene).shaded(shading).unwrap();
     View::new(&world, &scene.cameras[0], width, height).unwrap()
 }
 
@@ -109,7 +121,10 @@ pub fn built_in_box() -> Scene {
 
 /// A device on which each `(path, text)` is a shader.
 pub fn gpu_with(shaders: &[(&str, &str)]) -> Gpu {
-    let gpu = Gpu::open(None).unwrap();
+    with_shaders(tracer().open(None).unwrap(), shaders)
+}
+
+pub fn with_shaders(gpu: Gpu, shaders: &[(&str, &str)]) -> Gpu {
     gpu.use_shaders(shaders.iter().map(|(path, text)| (path.to_string(), text.to_string())).collect());
     gpu
 }
@@ -146,6 +161,12 @@ impl Rendered {
 pub fn render(view: &View, method: &str, settings: &str, frames: u32) -> Rendered {
     let (method, mut values) = (find_method(method).unwrap(), values(settings));
     let seed = values.remove("seed").map_or(1, |seed| seed.to_string().parse().unwrap());
+    if let Some(name) = values.remove("preset") {
+        let preset = (method.presets)().into_iter().find(|preset| preset.name == name.to_string()).unwrap();
+        for given in preset.values {
+            values.entry(given.parameter.to_owned()).or_insert(given.value);
+        }
+    }
     let known = [method.build_parameters(), method.frame_parameters(), ShadowSettings::list()].concat();
     assert!(values.keys().all(|key| known.iter().any(|parameter| parameter.name == key)), "{settings}");
     let build = method.build(&view.world, &values, seed).unwrap();

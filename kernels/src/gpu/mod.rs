@@ -7,6 +7,7 @@
 mod adapter;
 mod buffer;
 mod caches;
+mod choice;
 mod clock;
 mod device;
 mod holdings;
@@ -27,14 +28,15 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub use adapter::{DeviceInfo, Feature, choose, devices};
+pub use adapter::{DeviceInfo, Feature, devices};
 pub use buffer::Buffer;
 pub(crate) use caches::random_words;
 pub use caches::{Cache, Canary, Flusher};
+pub use choice::choose;
 pub use holdings::Holdings;
 pub use layout::{Data, Declarations};
 pub use limits::GroupLimits;
-pub use pass::{Bind, GROUP_SIZE, Launch, Pass, Role};
+pub use pass::{Bind, Launch, Pass, Role};
 pub use rays::Structure;
 pub use run::{Measured, PassTime};
 

@@ -12,6 +12,15 @@ uint morton_code(uvec2 p) {
     return spread_by_two(p.x) | spread_by_two(p.y) << 1;
 }
 
+// The inverse of `morton_code`.
+uvec2 morton_place(uint code) {
+    uvec2 x = uvec2(code, code >> 1) & 0x55555555u;
+    x = (x | x >> 1) & 0x33333333u;
+    x = (x | x >> 2) & 0x0F0F0F0Fu;
+    x = (x | x >> 4) & 0x00FF00FFu;
+    return (x | x >> 8) & 0xFFFFu;
+}
+
 // Moves bit 3i to bit i.
 uvec3 gather_by_three(uvec3 x) {
     x &= 0x09249249u;

@@ -79,7 +79,7 @@ pub struct View {
     pub(crate) lens: Lens,
     pub(crate) gbuffer: Buffer<Pixel>,
     glosses: Buffer<Gloss>,
-    direct: Buffer<[f32; 3]>,
+    pub(crate) direct: Buffer<[f32; 3]>,
 }
 
 impl View {
@@ -166,8 +166,12 @@ impl View {
 
     /// A pass with the view's and the world's arguments and a thread for each pixel, which `locate_pixel` finds.
     pub(crate) fn pixel_pass(&self, name: &str, shader: &'static str) -> Pass {
-        let tiles = self.size.map(|side| side.div_ceil(TILE));
-        Pass::new(name, shader).with(self).threads(tiles.element_product() * TILE * TILE)
+        Pass::new(name, shader).with(self).threads(self.pixel_threads())
+    }
+
+    /// The pixels, and those beyond the edge that fill the last tiles.
+    pub(crate) fn pixel_threads(&self) -> u32 {
+        self.size.map(|side| side.next_multiple_of(TILE)).element_product()
     }
 
     pub(crate) fn passes(&self) -> Vec<Pass> {

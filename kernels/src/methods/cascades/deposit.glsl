@@ -1,36 +1,57 @@
 // Splits each ray: its light goes to the cascade in whose interval it ended, and each cascade below counts
 // it as having gone through.
 
-#include "maths/atomics.glsl"
-#include "methods/cascades/rays.glsl"
-#include "methods/cascades/targets.glsl"
+#include "methods/cascades/bins.glsl"
+#include "methods/cascades/cells.glsl"
+#include "methods/cascades/locate.glsl"
+#include "methods/cascades/sums.glsl"
 
-// Cascade 0's interval in spacings: sqrt(bins / 4 pi), the distance at which a bin is one spacing wide.
-const float FIRST_INTERVAL = 1.596;
-
-// Rays hit a cache probe only now and then, so it waits longer for the next.
-const uint CACHE_LIFETIME_FRAMES = 10;
-
-void visit(uint index, Target target) {
-    uint probe = find_probe(target.cell, target.kind);
-    if (probe == NO_PROBE) return;
-    // Most rays find it done, and a read is cheaper than one more write to a busy address.
-    uint expires = frame + 1 + (target.bounce == 0 ? 1 : CACHE_LIFETIME_FRAMES);
-    if (probes[0].at[probe].expires != expires) probes[0].at[probe].expires = expires;
-
-    uint bin = top_bin(ray_point(index, target.bounce, target.normal));
-    float interval_end = FIRST_INTERVAL * spacing_of(target.kind);
+// `probe` is in cascade 0.
+void split(uint probe, Ray ray, vec3 light) {
+    float interval_end = first_interval_end(probes[0].at[probe].kind);
+    if (PIXEL_CASCADE != 0 && OF_SECOND_RAYS == 0 && ray_length(ray) <= interval_end / 4.0) return;
+    uint64_t address;
     [[unroll]] for (uint cascade = 0; cascade < CASCADES; cascade++) {
-        uint slot = probe * bins_of(cascade) + (bin >> 2 * (CASCADES - 1 - cascade));
-        if (target.distance <= interval_end || cascade == CASCADES - 1) {
-            uint64_t sums = uint64_t(hits[cascade]) + 16 * uint64_t(slot);
-            vec4 deposit = vec4(unpack_light(target.light), 1.0);
-            [[unroll]] for (uint i = 0; i < 4; i++) add_float(sums + 4 * i, deposit[i]);
-            return;
-        }
-        add_float(uint64_t(passages[cascade]) + 4 * uint64_t(slot), 1.0);
-        probe = probes[cascade].at[probe].parent;
         if (probe == NO_PROBE) return;
+        uint bin = bin_below(ray_bin(ray), cascade);
+        address = vector_address(uint64_t(hits[cascade]), bin_slot(cascade, probe, bin));
+        if (ray_length(ray) <= interval_end || cascade == TOP) break;
+        add_float(vector_address(uint64_t(passages[cascade]), quad_slot(cascade, probe, bin)) + 4 * (bin % 4), 1.0);
+        probe = probes[cascade].at[probe].parent;
         interval_end *= 4.0;
     }
+    add_vector(address, vec4(light, 1.0));
+}
+
+#if OF_SECOND_RAYS
+void deposit(uint index) {
+    if (index >= second_ray_count()) return;
+    uint probe = probe_of(cache_handles.at[continued.at[index]]);
+    Ray ray = rays.at[first_ray_count + index];
+    if (probe != NO_PROBE) split(probe, ray, unpack_light(ray.light));
+}
+#else
+// Into the pixel's own probe, and the next level's where the two overlap.
+void deposit(uint ray) {
+    uvec2 handles = own_handles.at[ray];
+    Ray traced = rays.at[ray];
+    vec3 light = light_with_cache(ray, 0);
+    [[unroll]] for (uint i = 0; i < 2; i++) {
+        uint probe = probe_of(handles[i]), pixel;
+        if (probe == NO_PROBE) return;
+        split(probe, traced, light);
+        // Where the mean normal serves only the slope, an eighth of the rays give a good enough one.
+        bool is_sampled = COSINE_RAYS == 0 || (ray + frame + i) % 8 == 0;
+        Pixel seen;
+        if (IRRADIANCE == IRRADIANCE_GRADIENT && is_sampled && locate_ray(ray, pixel, seen)) {
+            add_vector(vector_address(uint64_t(normal_sums), probe), vec4(unpack_normal(seen.normal), 1.0));
+        }
+    }
+}
+#endif
+
+void run(uint group, uint lane) {
+    begin_sums();
+    deposit(group * GROUP_SIZE + lane);
+    finish_sums();
 }

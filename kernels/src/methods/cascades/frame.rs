@@ -1,126 +1,202 @@
-//! A frame of cascades: keep the living probes, trace, spawn, deposit, merge and shade.
+//! A frame of cascades: keep and spawn probes, trace, deposit, merge and shade.
 
-use glam::{UVec2, Vec3};
+use std::rc::Rc;
+
+use glam::UVec2;
 
 use super::lod::Lod;
-use super::pool::Pool;
-use super::{Bounces, MergeWeight, Settings, SparseBins};
-use crate::gpu::{Buffer, Feature, Gpu, Pass, Role};
+use super::pool::{self, GROUP_SIZE, Pool, TILE_SIDE};
+use super::rays::Rays;
+use super::settings::{Directions, Irradiance, MergeThreads, ProxyRays, Settings};
+use super::{Cascades, figures, views};
+use crate::gpu::{Feature, Pass, Role};
 use crate::method::{Frame, Frames, GiBuffer, Room};
-use crate::parameter::{Value, Values};
-use crate::{Result, View, gpu_struct};
-
-gpu_struct! {
-    /// A pixel's ray, and the one that goes on from its hit. Their directions follow from pixel and frame.
-    pub struct Rays {
-        light: UVec2,
-        second_light: UVec2,
-        distance: f32,
-        second_distance: f32,
-        hit_position: Vec3,
-        hit_normal: u32,
-    }
-}
+use crate::parameter::Values;
+use crate::{Gpu, Result, View};
 
 pub struct Probes {
+    build: Rc<Cascades>,
     gi: GiBuffer,
-    settings: Settings,
     seed: u32,
-    lod: Lod,
-    pool: Pool,
-    rays: Buffer<Rays>,
+    pub settings: Settings,
+    pub lod: Lod,
+    pub pool: Pool,
+    pub rays: Rays,
+    size: UVec2,
+    /// The last whose passes were made.
+    frame: u32,
+    /// The frames that ran out of room and were given up, and the probes that they had to turn away.
+    pub regrowths: u32,
+    pub overflows: u64,
+}
+
+fn allocate(gpu: &Gpu, size: UVec2, settings: &Settings, capacities: Vec<u32>) -> Result<(Pool, Rays)> {
+    let cache_capacity = capacities[if settings.has_cells() { settings.cascades as usize } else { 0 }];
+    Ok((
+        Pool::new(gpu, settings, size.as_u64vec2().element_product(), capacities)?,
+        Rays::new(gpu, size, settings, cache_capacity)?,
+    ))
 }
 
 impl Probes {
-    pub fn new(view: &View, gi: &GiBuffer, settings: Settings, seed: u32) -> Result<Self> {
-        // Too few on purpose: the first frames measure the demand, and the pool grows to fit it.
-        let probes = view.pixel_count() as f64 / 64.0 / 4f64.powf(settings.lod_bias.max(0.0));
-        let capacities = (0..settings.cascades).map(|cascade| (probes as u32 >> (2 * cascade)) + 4).collect();
+    pub fn new(
+        build: Rc<Cascades>,
+        view: &View,
+        gi: &GiBuffer,
+        settings: Settings,
+        seed: u32,
+    ) -> Result<Self> {
+        let capacities = pool::first_capacities(&settings, view.pixel_count() as u64);
+        let (pool, rays) = allocate(view.gpu(), view.size, &settings, capacities)?;
         Ok(Self {
+            build,
             gi: gi.clone(),
             seed,
             lod: Lod::new(view, &settings)?,
-            pool: Pool::new(view.gpu(), capacities)?,
-            rays: view.gpu().buffer("rays", view.pixel_count())?,
             settings,
+            pool,
+            rays,
+            size: view.size,
+            frame: 0,
+            regrowths: 0,
+            overflows: 0,
         })
+    }
+
+    /// A pass over the pixels, with everything that the method's kernels share.
+    pub fn pass(&self, view: &View, name: &str, shader: &'static str) -> Pass {
+        view.pixel_pass(name, shader)
+            .flag("HAS_FLOAT_ATOMICS", view.gpu().has(Feature::FloatAtomics))
+            .with(&self.settings)
+            .with(&self.lod)
+            .with(&self.pool)
+            .with(&self.rays)
+            .value("frame", self.frame)
+            .value("seed", self.seed)
+    }
+
+    /// The same in groups, with at least this many threads.
+    fn group_pass(&self, view: &View, name: &str, shader: &'static str, threads: u32) -> Pass {
+        self.pass(view, name, shader).groups(threads.div_ceil(GROUP_SIZE), GROUP_SIZE)
+    }
+
+    /// The probes that live on and those that pixels need, numbered if the sequence asks for it.
+    fn probe_passes(&self, view: &View) -> Vec<Pass> {
+        let Self { pool, settings, .. } = self;
+        let is_numbered = settings.directions == Directions::Hierarchical;
+        let mut passes = vec![
+            Pass::clear("keep_probes", &pool.table),
+            Pass::clear("keep_probes", &pool.census),
+            self.group_pass(view, "keep_probes", "methods/cascades/keep.glsl", pool.capacities.iter().sum()),
+        ];
+        passes.extend(is_numbered.then(|| Pass::clear("number_rays", &pool.runs)));
+        let pixels = self.rays.first_count * settings.pixels_per_ray;
+        let spawn = self.group_pass(view, "spawn_probes", "methods/cascades/spawn_seen.glsl", pixels);
+        passes.push(spawn.bytes(view.gbuffer.bytes() + self.rays.own_handles.bytes()));
+        if is_numbered {
+            let number = |cascade: u32, upwards| {
+                let pass =
+                    self.pass(view, "number_rays", "methods/cascades/number.glsl").flag("UPWARDS", upwards);
+                pass.value("cascade", cascade).threads(pool.capacities[cascade as usize])
+            };
+            passes.extend(
+                (0..settings.cascades - 1).map(|cascade| number(cascade, true)).chain([number(0, false)]),
+            );
+        }
+        passes
+    }
+
+    /// Both rays, with the cache spawned between them.
+    fn ray_passes(&self, view: &View) -> Vec<Pass> {
+        let Self { rays, settings, .. } = self;
+        let tracing = |name, shader, may_use_proxy: bool| {
+            let pass = self.pass(view, name, shader).role(Role::Trace);
+            match &self.build.proxy {
+                Some(proxy) if may_use_proxy => pass.flag("THROUGH_VOXELS", true).with(proxy),
+                _ => pass.flag("THROUGH_VOXELS", false),
+            }
+        };
+        let first = tracing("trace", "methods/cascades/trace.glsl", settings.proxy_rays == ProxyRays::All);
+        let mut passes = vec![first.input("direct", &view.direct).threads(rays.first_count)];
+        if settings.has_second_rays() {
+            let spawn =
+                self.group_pass(view, "spawn_cache", "methods/cascades/spawn_cache.glsl", rays.first_count);
+            passes.push(spawn.bytes(rays.ends.bytes() + rays.cache_handles.bytes()));
+            passes
+                .push(tracing("trace_on", "methods/cascades/trace_on.glsl", true).threads(rays.second_room));
+        }
+        passes
+    }
+
+    /// From rays to bins. Cells come first, so that first rays find this frame's light in them.
+    fn deposit_passes(&self, view: &View) -> Vec<Pass> {
+        let Self { rays, settings, pool, .. } = self;
+        let (&cells, cascades) = pool.capacities.split_last().expect("the cells always have a pool");
+        let link = self.pass(view, "link_probes", "methods/cascades/link.glsl");
+        let mut passes = vec![link.threads(8 * cascades.iter().sum::<u32>())];
+        let deposit = |threads, of_second_rays| {
+            self.group_pass(view, "deposit", "methods/cascades/deposit.glsl", threads)
+                .flag("OF_SECOND_RAYS", of_second_rays)
+        };
+        if settings.has_cells() {
+            let relax = self.group_pass(view, "cache_light", "methods/cascades/relax.glsl", rays.second_room);
+            passes.extend((0..settings.rounds()).map(|layer| relax.clone().value("layer", layer)));
+            passes.push(self.pass(view, "cache_light", "methods/cascades/settle.glsl").threads(cells));
+        } else if settings.has_second_rays() {
+            passes.push(deposit(rays.second_room, true));
+        }
+        passes.push(deposit(rays.first_count, false));
+        passes
+    }
+
+    /// From bins to pixels.
+    fn merge_passes(&self, view: &View) -> Vec<Pass> {
+        let Self { settings, pool, .. } = self;
+        let merge = |cascade: u32| {
+            let quads =
+                if settings.merge_threads == MergeThreads::Bins { settings.bins(cascade) / 4 } else { 1 };
+            let pass = self.pass(view, &format!("merge_{cascade}"), "methods/cascades/merge.glsl");
+            pass.define("CASCADE", cascade).threads(pool.capacities[cascade as usize] * quads as u32)
+        };
+        let reduction =
+            |shader, threads| self.pass(view, "irradiance", shader).threads(pool.capacities[0] * threads);
+        let reduction = match settings.irradiance {
+            Irradiance::Gradient => Some(reduction("methods/cascades/gradient.glsl", 1)),
+            Irradiance::Tiles => Some(reduction("methods/cascades/tile.glsl", TILE_SIDE as u32)),
+            Irradiance::Bins => None,
+        };
+        let shade = self.group_pass(view, "shade", "methods/cascades/shade.glsl", view.pixel_threads());
+        let shade = shade.output("gi", &self.gi).bytes(view.gbuffer.bytes() + self.gi.bytes());
+        (0..settings.cascades).rev().map(merge).chain(reduction).chain([shade]).collect()
     }
 }
 
 impl Frames for Probes {
     fn passes(&mut self, frame: &Frame) -> Vec<Pass> {
-        let (Frame { view, number: frame, .. }, Self { settings, pool, .. }) = (*frame, &*self);
-        let on_probes = |name: &str, shader| Pass::new(name, shader).with(pool).value("frame", frame);
-        let on_pixels = |name, shader| {
-            view.pixel_pass(name, shader)
-                .flag("SECOND_RAY", settings.bounces != Bounces::One)
-                .with(pool)
-                .with(&self.lod)
-                .value("frame", frame)
-                .value("seed", self.seed)
-                .value("sided_probes", u32::from(settings.sided_probes))
-                .output("rays", &self.rays)
-        };
-        let ray_bytes = view.gbuffer.bytes() + self.rays.bytes();
-        let (cascades, adds_floats) = (pool.capacities.len(), view.gpu().has(Feature::FloatAtomics));
-
-        let mut passes = vec![
-            Pass::clear("keep_probes", &pool.keys),
-            Pass::clear("keep_probes", &pool.census),
-            on_probes("keep_probes", "methods/cascades/keep.glsl").threads(pool.capacities.iter().sum()),
-            on_pixels("trace", "methods/cascades/trace.glsl")
-                .value("feeds_back", u32::from(settings.bounces == Bounces::Infinite))
-                .role(Role::Trace),
-            on_pixels("spawn_probes", "methods/cascades/spawn.glsl").bytes(ray_bytes),
-            on_probes("link_probes", "methods/cascades/launch.glsl")
-                .output("launches", &pool.launches)
-                .threads(1),
-            on_probes("link_probes", "methods/cascades/link.glsl").indirect(&pool.launches, 0),
-            on_pixels("deposit", "methods/cascades/deposit.glsl")
-                .flag("HAS_FLOAT_ATOMICS", adds_floats)
-                .bytes(ray_bytes),
-        ];
-        passes.extend((0..cascades).rev().map(|cascade| {
-            on_probes(&format!("merge_{cascade}"), "methods/cascades/merge.glsl")
-                .flag("HAS_FLOAT_ATOMICS", adds_floats)
-                .flag("BY_PROBE", settings.merge_weight == MergeWeight::Probe)
-                .value("cascade", cascade as u32)
-                .value("history", settings.history as f32)
-                .value(
-                    "sparse_history",
-                    if settings.sparse_bins == SparseBins::Keep { 1.0 } else { settings.history as f32 },
-                )
-                .value("cache_history", settings.cache_history as f32)
-                .indirect(&pool.launches, 2 + cascade)
-        }));
-        passes.push(on_probes("irradiance", "methods/cascades/irradiance.glsl").indirect(&pool.launches, 1));
-        let shade = on_pixels("shade", "methods/cascades/shade.glsl").output("gi", &self.gi);
-        passes.push(shade.bytes(view.gbuffer.bytes() + self.gi.bytes()));
-        passes
+        self.frame = frame.number;
+        let stages = [Self::probe_passes, Self::ray_passes, Self::deposit_passes, Self::merge_passes];
+        stages.iter().flat_map(|stage| stage(self, frame.view)).collect()
     }
 
     fn finish(&mut self, gpu: &Gpu) -> Result<Room> {
-        let Some(capacities) = self.pool.shortage(gpu)? else { return Ok(Room::Enough) };
+        let census = gpu.read(&self.pool.census)?;
+        let overflow: u64 = census.iter().map(|count| count.overflow()).sum();
+        if overflow == 0 {
+            return Ok(Room::Enough);
+        }
+        (self.regrowths, self.overflows) = (self.regrowths + 1, self.overflows + overflow);
+        let capacities = pool::larger_capacities(&self.pool.capacities, &census)?;
         // The old pool goes first, so that the two never have to fit together.
-        self.pool = Pool::new(gpu, vec![0])?;
-        self.pool = Pool::new(gpu, capacities)?;
+        self.pool = Pool::new(gpu, &self.settings, 0, vec![0; capacities.len()])?;
+        (self.pool, self.rays) = allocate(gpu, self.size, &self.settings, capacities)?;
         Ok(Room::Grown)
     }
 
     fn figures(&self, view: &View) -> Result<Values> {
-        let census = view.gpu().read(&self.pool.census)?;
-        let living: Vec<i64> = census.iter().map(|count| i64::from(count.kept + count.spawned)).collect();
-        let mut figures = Values::from([
-            ("probes".to_owned(), Value::Integer(living.iter().sum())),
-            ("probe_spacing".to_owned(), Value::Number(self.lod.spacing)),
-            ("finest_radius".to_owned(), Value::Number(self.lod.spacing * self.lod.radius)),
-        ]);
-        figures.extend(
-            living
-                .iter()
-                .enumerate()
-                .map(|(cascade, &count)| (format!("probes_{cascade}"), Value::Integer(count))),
-        );
-        Ok(figures)
+        figures::of(self, view)
+    }
+
+    fn draw(&self, name: &str, view: &View, picture: &GiBuffer) -> Result<()> {
+        views::draw(self, name, view, picture)
     }
 }

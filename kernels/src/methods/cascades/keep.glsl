@@ -2,16 +2,33 @@
 
 #include "methods/cascades/table.glsl"
 
-void run(uint place) {
-    uint cascade = 0;
-    while (place >= capacities[cascade]) place -= capacities[cascade++];
+// Of the group's kept and vacant places: their number, and then their first rank.
+shared uint tallies[2];
 
-    Probe probe = probes[cascade].at[place];
-    if (probe.expires > frame) {
+void keep(uint pool, uint place, uint lane) {
+    Probe probe = probes[pool].at[place];
+    bool lives = probe.expires > frame;
+    if (lane < 2) tallies[lane] = 0;
+    barrier();
+    uint rank = atomicAdd(tallies[uint(!lives)], 1);
+    barrier();
+    if (lane == 0) tallies[0] = atomicAdd(census.at[pool].kept, tallies[0]);
+    if (lane == 1) tallies[1] = atomicAdd(census.at[pool].vacant, tallies[1]);
+
+    if (lives) {
         uint slot;
-        if (claim_slot(probe.cell, probe.kind, slot)) places.at[slot] = place;
-        rosters[cascade].at[atomicAdd(census.at[cascade].kept, 1)] = place;
-    } else {
-        rosters[cascade].at[capacities[cascade] - 1 - atomicAdd(census.at[cascade].vacant, 1)] = place;
+        uvec4 unused;
+        if (claim_slot(probe.cell, probe.kind, slot, unused)) set_place(slot, place);
+        probes[pool].at[place].slot = slot;
+    }
+    barrier();
+    rosters[pool].at[lives ? tallies[0] + rank : capacities[pool] - 1 - tallies[1] - rank] = place;
+}
+
+// Capacities are multiples of the group's size, so a group lies within one pool and counts for it at once.
+void run(uint group, uint lane) {
+    uint first = group * GROUP_SIZE;
+    [[unroll]] for (uint pool = 0; pool <= CELLS; first -= capacities[pool++]) {
+        if (first < capacities[pool]) keep(pool, first + lane, lane);
     }
 }

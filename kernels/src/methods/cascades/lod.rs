@@ -1,13 +1,12 @@
 //! Levels of detail: how probe spacing grows with distance from the camera.
 
+use std::f64::consts::PI;
+
 use super::Settings;
 use crate::gpu::{Bind, Pass};
 use crate::{Result, View};
 
-/// At the near edge of a level's band probes are twice as far apart. At 1080 lines and 60°, the radius is then 200.
-const FAR_EDGE_SPACING_PIXELS: f64 = 4.68;
-
-/// Below this, the probes at ray hits, which are four times coarser, would span whole rooms.
+/// Below this, the cache at ray hits, which is four times coarser, would span whole rooms.
 const MIN_DEFAULT_RADIUS: f64 = 32.0;
 
 /// The median depth's place among the levels: mid-band, with room for a negative bias below it.
@@ -16,6 +15,8 @@ const MEDIAN_LEVEL: f64 = 1.5;
 pub struct Lod {
     pub spacing: f64,
     pub radius: f64,
+    /// In spacings.
+    first_interval: f64,
     bias: f32,
     overlap: f32,
 }
@@ -32,9 +33,15 @@ impl Lod {
         let focal_pixels = f64::from(view.size.y) / 2.0 / f64::from(half_height);
         let radius = settings
             .lod_radius
-            .unwrap_or((focal_pixels / FAR_EDGE_SPACING_PIXELS).clamp(MIN_DEFAULT_RADIUS, 1000.0));
-        let spacing = settings.spacing.unwrap_or(f64::from(depth) / radius / MEDIAN_LEVEL.exp2());
-        Ok(Self { spacing, radius, bias: settings.lod_bias as f32, overlap: settings.lod_overlap as f32 })
+            .unwrap_or((focal_pixels / settings.probe_pixels).clamp(MIN_DEFAULT_RADIUS, 1000.0));
+        Ok(Self {
+            spacing: settings.spacing.unwrap_or(f64::from(depth) / radius / MEDIAN_LEVEL.exp2()),
+            radius,
+            // Unscaled, it is the distance at which a bin is one spacing wide.
+            first_interval: settings.interval_scale * (settings.bins(0) as f64 / (4.0 * PI)).sqrt(),
+            bias: settings.lod_bias as f32,
+            overlap: settings.lod_overlap as f32,
+        })
     }
 }
 
@@ -42,6 +49,7 @@ impl Bind for Lod {
     fn bind(&self, pass: Pass) -> Pass {
         pass.value("base_spacing", self.spacing as f32)
             .value("base_radius", (self.spacing * self.radius) as f32)
+            .value("first_interval", self.first_interval as f32)
             .value("lod_bias", self.bias)
             .value("lod_overlap", self.overlap)
     }

@@ -1,11 +1,44 @@
-// Each pixel blends the eight probes around it, at one or two levels, and divides once.
+// Each pixel blends the eight probes around it, at one or two levels and sides, and divides once.
 
-#include "maths/lattice.glsl"
-#include "methods/cascades/locate.glsl"
+#include "methods/cascades/irradiance.glsl"
 #include "view/pixels.glsl"
+#if PIXEL_CASCADE
+#include "methods/cascades/pixel_cascade.glsl"
+#endif
+#if PBR && ROUGH_SPECULAR
+#include "methods/cascades/specular.glsl"
+#endif
 
-void run(uint index) {
-    uint pixel;
+// Premultiplied.
+struct Sums {
+    vec4 irradiance;
+    vec4 lobe;
+};
+
+void add_probes(uint pixel, vec3 position, Bsdf bsdf, uint kind, float weight, inout Sums sums) {
+    vec3 place = place_at(position, kind) - 0.5;
+    [[dont_unroll]] for (uint corner = 0; corner < 8; corner++) {
+        uint probe = find_probe(ivec3(floor(place)) + corner_offset(corner), kind);
+        if (probe == NO_PROBE) continue;
+        vec4 light = weight * trilinear_weight(corner, fract(place)) * probe_irradiance(probe, bsdf.normal);
+        sums.irradiance += light;
+#if PBR && ROUGH_SPECULAR
+        sums.lobe += light.w * lobe_sample(probe, bsdf, pixel, corner);
+#endif
+    }
+}
+
+// The normal without its largest component, and the weight of the side that is then nearest. It reaches 1
+// where the two sides meet, so that curved surfaces have no seam.
+vec3 second_side(vec3 normal, out float weight) {
+    vec3 rest = mix(normal, vec3(0.0), equal(ivec3(0, 1, 2), ivec3(dominant_axis(normal))));
+    float into_overlap = max_of(abs(rest)) / max_of(abs(normal)) - (1.0 - side_overlap);
+    weight = SIDED_PROBES != 0 && into_overlap > 0.0 ? into_overlap / max(side_overlap, 1e-6) : 0.0;
+    return rest;
+}
+
+void run(uint group, uint lane) {
+    uint index = group * GROUP_SIZE + lane, pixel;
     if (!locate_pixel(index, pixel)) return;
     Pixel seen = gbuffer.at[pixel];
     if (!sees_surface(seen)) {
@@ -13,21 +46,22 @@ void run(uint index) {
         return;
     }
 
-    float next_weight;
+    float next_weight, side_weight;
     uint level = level_at(seen.position, next_weight);
-    vec3 normal = unpack_normal(seen.normal);
-    vec4 sum = vec4(0.0);
-    for (uint i = 0; i <= uint(next_weight > 0.0); i++) {
-        uint kind = kind_at(level + i, normal);
-        float level_weight = i == 0 ? 1.0 - next_weight : next_weight;
-        vec3 place = seen.position / spacing_of(kind) - 0.5;
-        for (uint corner = 0; corner < 8; corner++) {
-            uint probe = find_probe(ivec3(floor(place)) + corner_offset(corner), kind);
-            if (probe == NO_PROBE) continue;
-            float weight = level_weight * trilinear_weight(corner, fract(place)) * probes[0].at[probe].deposits;
-            sum += weight * tile_irradiance(probe, normal);
-        }
+    Bsdf bsdf = pixel_bsdf(pixel);
+    uint kind = kind_at(level, bsdf.normal), other_kind = kind_at(level, second_side(bsdf.normal, side_weight));
+    Sums sums = Sums(vec4(0.0), vec4(0.0));
+    // A bit for each pair of level and side that counts.
+    uint parts = (next_weight > 0.0 ? 3 : 1) * (side_weight > 0.0 ? 5 : 1);
+    for (; parts != 0; parts &= parts - 1) {
+        uint part = findLSB(parts), levels_up = part & 1;
+        float weight = (levels_up == 0 ? 1.0 - next_weight : next_weight) * (part < 2 ? 1.0 : side_weight);
+        add_probes(pixel, seen.position, bsdf, (part < 2 ? kind : other_kind) + make_kind(levels_up, 0), weight, sums);
     }
-    // Probes hold no reflections, so a specular lobe reflects as if it were rough.
-    gi.at[pixel] = total_albedo(pixel_bsdf(pixel)) * divide_by_weight(sum);
+    vec3 irradiance = divide_by_weight(sums.irradiance);
+#if PIXEL_CASCADE
+    irradiance = with_pixel_cascade(pixel_place(index), seen, kind, irradiance);
+#endif
+    // A lobe without light of its own reflects as if it were fully rough.
+    gi.at[pixel] = bsdf.albedo * irradiance + bsdf.lobe.albedo * (sums.lobe.w > 0.0 ? divide_by_weight(sums.lobe) : irradiance);
 }

@@ -1,56 +1,44 @@
-// Each pixel's ray, and a second from its hit. A hit shines with its emission, its direct light, and the
-// light that the cache had gathered there by the last frame.
+// The first ray of each block of pixels.
 
-#include "methods/cascades/locate.glsl"
-#include "methods/cascades/rays.glsl"
-#include "world/lights.glsl"
-
-vec4 cached_irradiance(vec3 position, vec3 normal) {
-    uint kind = cache_kind_at(position, normal);
-    uint probe = find_probe(cell_at(position, kind), kind);
-    return probe == NO_PROBE ? vec4(0.0) : tile_irradiance(probe, normal);
-}
+#include "methods/cascades/cast.glsl"
+#include "methods/cascades/directions.glsl"
+#include "methods/cascades/irradiance.glsl"
+#if SCREEN_FIRST
+#include "methods/cascades/screen.glsl"
+#endif
 
 void run(uint index) {
-    uint pixel;
-    if (!locate_pixel(index, pixel)) return;
-    Pixel seen = gbuffer.at[pixel];
-    if (!sees_surface(seen)) return;
-
-    Rays result = Rays(uvec2(0), uvec2(0), FAR, FAR, vec3(0.0), 0);
-    vec3 position = seen.position, normal = unpack_normal(seen.normal);
-    // The first hit's light, and the albedo with which it takes the second ray's where the cache has none.
-    vec3 first_light = vec3(0.0), uncached_albedo = vec3(0.0);
-    [[dont_unroll]] for (uint bounce = 0; bounce <= SECOND_RAY; bounce++) {
-        vec3 direction = ray_direction(ray_point(index, bounce, normal));
-        float cosine = dot(direction, normal);
-        Hit hit = trace(position, direction);
-        vec3 light = sky;
-        if (hit.triangle != NO_TRIANGLE) {
-            Surface surface = surface_at(hit.triangle, hit.weights, direction);
-            position = surface.position;
-            // As later passes will read it, since they derive the next direction from it too.
-            uint packed_normal = pack_normal(surface.bsdf.normal);
-            normal = unpack_normal(packed_normal);
-            float u = to_unit(hash(uvec4(frame, seed, pixel, 2 + bounce))).x;
-            vec4 cached = SECOND_RAY != 0 && (bounce == 0 || feeds_back != 0) ? cached_irradiance(position, normal) : vec4(0.0);
-            light = surface.emission + sampled_reflection(position, surface.bsdf, u) + total_albedo(surface.bsdf) * divide_by_weight(cached);
-            if (bounce == 0) {
-                result.hit_position = position;
-                result.hit_normal = packed_normal;
-                if (cached.w == 0.0) uncached_albedo = total_albedo(surface.bsdf);
-            }
-        }
-        if (bounce == 0) {
-            result.distance = hit.distance;
-            first_light = light;
-        } else {
-            result.second_distance = hit.distance;
-            result.second_light = pack_light(light, 1.0);
-            first_light += uncached_albedo * 2.0 * max(cosine, 0.0) * light;
-        }
-        if (hit.triangle == NO_TRIANGLE) break;
+    uint ray = ray_of_thread(index), pixel;
+    Pixel seen;
+    if (!locate_ray(ray, pixel, seen)) {
+        if (SECOND_RAY != 0) ends.at[ray].normal = NO_END;
+        return;
     }
-    result.light = pack_light(first_light, 1.0);
-    rays.at[pixel] = result;
+    float unused;
+    vec3 origin = seen.position, normal = unpack_normal(seen.normal);
+    uint kind = kind_at(level_at(origin, unused), normal);
+    uvec2 point = sequence_point(ray, seen, kind);
+    vec3 direction = hemisphere_direction(point, normal, COSINE_RAYS != 0);
+#if FROM_PROBES
+    origin = (vec3(cell_at(origin, kind)) + 0.5) * spacing_of(kind);
+    direction = cylinder_direction(open_unit(point));
+#endif
+
+    Landing landing;
+#if SCREEN_FIRST
+    if (!march_screen(origin, direction, landing))
+#endif
+    landing = cast_ray(origin, normal, direction, to_unit(hash(uvec4(frame, seed, ray, 2))).x);
+
+#if SECOND_RAY
+    bool is_black = landing.albedo == vec3(0.0);
+    ends.at[ray] = RayEnd(landing.position, is_black ? NO_END : pack_normal(landing.normal));
+#if !CACHE_CELLS
+    // The albedo stays only where the cache has no light yet, and the second ray has to stand in.
+    vec4 cached = is_black ? vec4(0.0) : cached_irradiance(landing.position, landing.normal);
+    landing.light += landing.albedo * divide_by_weight(cached);
+    if (cached.w > 0.0) landing.albedo = vec3(0.0);
+#endif
+#endif
+    rays.at[ray] = pack_ray(landing.light, landing.albedo, landing.distance, top_bin(direction));
 }

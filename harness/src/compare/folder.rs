@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use miette::{Result, bail};
-use serde::Serialize;
 
 use super::changes::{Change, Comparison};
 use super::verdict::{MinimumEffect, Quantity, VERDICTS};
@@ -12,7 +11,7 @@ use super::{listing, spmv};
 use crate::atomic;
 use crate::outcome::Row;
 use crate::report::figure::{Figure, Mark, Panel, Shape};
-use crate::report::html::{self, ChartLink, HtmlTable};
+use crate::report::section::{Block, Section, write_page};
 use crate::report::table::Table;
 use crate::report::{columns, gallery, tables, text};
 use crate::statistics::Estimate;
@@ -25,7 +24,8 @@ const MARKER: &str = ".comparison";
 /// Refuses a folder in which a comparison would replace files that no comparison wrote, such as a run's charts.
 pub fn check(folder: &Path) -> Result<()> {
     let tables = TABLES.iter().flat_map(|name| [format!("{name}.csv"), format!("{name}.parquet")]);
-    let mut outputs = tables.chain([PAGE, "charts"].map(str::to_owned)).map(|name| folder.join(name));
+    let mut outputs =
+        tables.chain([PAGE, "charts", "tables"].map(str::to_owned)).map(|name| folder.join(name));
     if folder.join("run.json").exists() {
         bail!(help = "choose another folder with --out", "{} holds a run", folder.display());
     }
@@ -54,18 +54,13 @@ pub fn write(comparisons: &[Comparison], minimum: MinimumEffect, folder: &Path) 
 
     let runs =
         [comparisons[0].runs[0]].into_iter().chain(comparisons.iter().map(|comparison| comparison.runs[1]));
-    let page = Page {
-        title: "Comparison",
-        rule: listing::rule(minimum),
-        downloads: TABLES,
-        sections: comparisons
-            .iter()
-            .zip(&figures)
-            .map(|(comparison, figures)| section(comparison, figures))
-            .collect(),
-        runs: runs.map(|run| (run.label.as_str(), run.outcome.provenance.as_slice())).collect(),
-    };
-    html::write(&folder.join(PAGE), include_str!("compare.html"), &page)
+    let rule = Block::Text(format!("{} Point numbers are the baseline's.", listing::rule(minimum)));
+    let mut sections = vec![Section::new("Summary", [rule, Block::downloads(&TABLES)])];
+    for ((comparison, figures), place) in comparisons.iter().zip(&figures).zip(2..) {
+        sections.push(section(comparison, figures, place, folder)?);
+    }
+    sections.extend(runs.map(|run| Section::new(&run.label, [Block::Facts(run.outcome.provenance.clone())])));
+    write_page(&folder.join(PAGE), "Comparison", &sections)
 }
 
 /// The columns that say which points a row is about. Parameters are the baseline's where it has the point.
@@ -167,28 +162,12 @@ fn figures(comparison: &Comparison, place: usize, minimum: MinimumEffect) -> Vec
     spmv::figures(comparison, place).into_iter().chain(by_measure).collect()
 }
 
-#[derive(Serialize)]
-struct Page<'a> {
-    title: &'a str,
-    rule: String,
-    downloads: [&'a str; 4],
-    sections: Vec<Section<'a>>,
-    runs: Vec<(&'a str, &'a [(String, String)])>,
-}
-
-#[derive(Serialize)]
-struct Section<'a> {
-    heading: String,
-    notes: Vec<String>,
-    tables: Vec<HtmlTable>,
-    charts: Vec<ChartLink<'a>>,
-}
-
-fn section<'a>(comparison: &Comparison, figures: &'a [Figure]) -> Section<'a> {
-    Section {
-        heading: listing::heading(comparison),
-        notes: listing::notes(comparison),
-        tables: listing::page_tables(comparison),
-        charts: html::chart_links(figures),
+fn section(comparison: &Comparison, figures: &[Figure], place: usize, folder: &Path) -> Result<Section> {
+    let mut blocks: Vec<Block> = listing::notes(comparison).into_iter().map(Block::Warning).collect();
+    for table in listing::page_tables(comparison) {
+        let path = format!("tables/run{place}-{}", text::slug(&table.title));
+        blocks.push(Block::saved_table(table, folder, &path)?);
     }
+    blocks.push(Block::charts("charts", figures));
+    Ok(Section::new(listing::heading(comparison), blocks))
 }

@@ -3,9 +3,9 @@
 use super::changes::{CPU_DRIFT, Change, Comparison, PASS_MEASURE};
 use super::verdict::{MinimumEffect, VERDICTS, Verdict};
 use crate::outcome::{Row, Status};
-use crate::report::html::{Cell, HtmlTable};
 use crate::report::settings::grouped;
 use crate::report::spmv::Listing;
+use crate::report::text_table::{Cell, TextTable};
 use crate::report::{columns, tables, text};
 
 const PAGE_ROWS: usize = 500;
@@ -171,8 +171,8 @@ pub fn terminal(comparison: &Comparison) -> String {
     parts.join("\n")
 }
 
-pub fn page_tables(comparison: &Comparison) -> Vec<HtmlTable> {
-    let table = |title: &str, mut cells: Vec<Vec<String>>, count: usize| HtmlTable {
+pub fn page_tables(comparison: &Comparison) -> Vec<TextTable> {
+    let table = |title: &str, mut cells: Vec<Vec<String>>, count: usize| TextTable {
         title: title.to_owned(),
         note: if count > PAGE_ROWS { format!("The first {PAGE_ROWS} of {count}.") } else { String::new() },
         headings: cells.remove(0),

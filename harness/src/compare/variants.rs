@@ -6,8 +6,8 @@ use super::pairing::{Rules, Run};
 use super::verdict::MinimumEffect;
 use crate::experiment::keys::BUILT_IN_SHADERS;
 use crate::outcome::{Outcome, Row};
-use crate::report::html::HtmlTable;
 use crate::report::settings;
+use crate::report::text_table::TextTable;
 
 const KEY: &str = "shaders";
 
@@ -17,7 +17,7 @@ pub fn summaries(outcome: &Outcome) -> Vec<String> {
 }
 
 /// Likewise for a page: a heading, and tables.
-pub fn sections(outcome: &Outcome) -> Vec<(String, Vec<HtmlTable>)> {
+pub fn sections(outcome: &Outcome) -> Vec<(String, Vec<TextTable>)> {
     describe_each(outcome, |comparison| (listing::heading(comparison), listing::page_tables(comparison)))
 }
 

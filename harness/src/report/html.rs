@@ -3,50 +3,33 @@
 use std::path::Path;
 
 use miette::{IntoDiagnostic, Result};
-use minijinja::value::Serde;
+use minijinja::value::{Serde, Value};
 use minijinja::{Environment, UndefinedBehavior};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
-use super::figure::Figure;
 use crate::atomic;
 
-#[derive(Serialize)]
-pub struct HtmlTable {
-    pub title: String,
-    pub note: String,
-    pub headings: Vec<String>,
-    pub rows: Vec<Vec<Cell>>,
-}
+const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-#[derive(Default, Serialize)]
-pub struct Cell {
-    pub text: String,
-    /// Shown smaller, after the text.
-    pub detail: String,
-}
+const TEMPLATES: [(&str, &str); 3] = [
+    ("page.html", include_str!("templates/page.html")),
+    ("blocks.html", include_str!("templates/blocks.html")),
+    ("page.css", include_str!("templates/page.css")),
+];
 
-impl<T: ToString> From<T> for Cell {
-    fn from(text: T) -> Self {
-        Self { text: text.to_string(), detail: String::new() }
-    }
-}
-
-#[derive(Serialize)]
-pub struct ChartLink<'a> {
-    name: &'a str,
-    title: &'a str,
-}
-
-pub fn chart_links(figures: &[Figure]) -> Vec<ChartLink<'_>> {
-    figures.iter().map(|figure| ChartLink { name: &figure.name, title: &figure.title }).collect()
-}
-
-/// Writes a page whose template extends `base.html`.
-pub fn write(path: &Path, template: &str, content: &impl Serialize) -> Result<()> {
+pub fn write(path: &Path, content: &impl Serialize) -> Result<()> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.add_template("base.html", include_str!("templates/base.html")).into_diagnostic()?;
-    environment.add_template("parts.html", include_str!("templates/parts.html")).into_diagnostic()?;
-    let page = environment.render_named_str("page.html", template, Serde(content)).into_diagnostic()?;
-    atomic::write(path, page)
+    environment.add_filter("link", link);
+    for (name, source) in TEMPLATES {
+        environment.add_template(name, source).into_diagnostic()?;
+    }
+    let page = environment.get_template("page.html").and_then(|page| page.render(Serde(content)));
+    atomic::write(path, page.into_diagnostic()?)
+}
+
+/// The leading "./" keeps any name from reading as another site.
+fn link(path: &str) -> Value {
+    Value::from_safe_string(format!("./{}", utf8_percent_encode(path, ESCAPED_IN_LINKS)))
 }

@@ -1,8 +1,8 @@
 //! The buffers that each point holds: the `buffers` table, and the same on the page.
 
-use super::html::{Cell, HtmlTable};
 use super::sweep::Sweep;
 use super::table::Table;
+use super::text_table::{Cell, TextTable};
 use super::{columns, settings, summary, text};
 use crate::outcome::Row;
 use crate::statistics::Estimate;
@@ -21,7 +21,7 @@ pub fn table(rows: &[Row]) -> Table {
 }
 
 /// None if the method holds no buffer.
-pub fn page_table(sweep: &Sweep) -> Option<HtmlTable> {
+pub fn page_table(sweep: &Sweep) -> Option<TextTable> {
     let rows = settings::spread(&sweep.rows, ROWS_PER_METHOD);
     let names = rows.iter().flat_map(|row| &row.buffers).map(|(name, _)| name.as_str());
     let names: Vec<&str> = settings::grouped(names, |name| *name).iter().map(|same| same[0]).collect();
@@ -49,7 +49,7 @@ pub fn page_table(sweep: &Sweep) -> Option<HtmlTable> {
     }
     let headings =
         ["point"].iter().chain(&keys).map(ToString::to_string).chain(totals().map(summary::heading));
-    (!names.is_empty()).then(|| HtmlTable {
+    (!names.is_empty()).then(|| TextTable {
         title: sweep.method(),
         note,
         headings: headings.chain(names.iter().map(ToString::to_string)).collect(),

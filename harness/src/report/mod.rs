@@ -14,11 +14,13 @@ pub(crate) mod figure;
 mod fill;
 pub(crate) mod gallery;
 mod history;
-pub(crate) mod html;
+mod html;
+mod latex;
 #[cfg(test)]
 pub(crate) mod made_up;
 mod memory;
 mod page;
+pub mod section;
 pub(crate) mod settings;
 pub(crate) mod spmv;
 pub(crate) mod summary;
@@ -28,6 +30,7 @@ pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
+pub mod text_table;
 
 use std::path::Path;
 
@@ -54,5 +57,5 @@ pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
         charts.par_iter().filter_map(|chart| fill::figure(chart, outcome).transpose()).collect();
     let figures = [spmv::charts::figures(outcome), figures?, histories].concat();
     gallery::write(&figures, &folder.join("charts"))?;
-    page::write(outcome, &sweeps, &figures, figures.len() + omitted, folder)
+    page::write(outcome, &sweeps, &figures, omitted, Vec::new(), folder)
 }

@@ -3,78 +3,28 @@
 use std::path::Path;
 
 use miette::Result;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::Serialize;
 
 use super::difference::{self, Difference};
 use super::figure::Figure;
-use super::html::{self, Cell, ChartLink, HtmlTable};
+use super::section::{Block, Link, Section, write_page};
 use super::sweep::Sweep;
+use super::text_table::{Cell, TextTable};
 use super::{columns, memory, settings, spmv, summary, tables, text};
 use crate::compare::variants;
 use crate::outcome::{Outcome, Row};
 
 const ROWS_PER_METHOD: usize = 500;
-const PICTURES: usize = 120;
 const REASONS: usize = 100;
 const POINTS_PER_REASON: usize = 20;
-const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-#[derive(Serialize)]
-struct Page<'a> {
-    title: &'a str,
-    tally: String,
-    provenance: &'a [(String, String)],
-    notes: Vec<String>,
-    has_ceilings: bool,
-    tables: Vec<HtmlTable>,
-    buffers: Vec<HtmlTable>,
-    variants: Vec<(String, Vec<HtmlTable>)>,
-    variant_rule: String,
-    differences: Vec<DifferenceLink>,
-    difference_count: usize,
-    difference_gain: u8,
-    problems: Vec<Problem>,
-    problem_count: usize,
-    charts: Vec<ChartLink<'a>>,
-    chart_count: usize,
-    pictures: Vec<Picture>,
-    picture_count: usize,
-}
-
-#[derive(Serialize)]
-struct Problem {
-    status: &'static str,
-    points: String,
-    /// The settings that all of the points share, of those that vary in the run.
-    settings: String,
-    reason: String,
-}
-
-#[derive(Serialize)]
-struct Picture {
-    point: usize,
-    settings: String,
-    results: String,
-    image: Option<String>,
-    reference: Option<String>,
-}
-
-#[derive(Serialize)]
-struct DifferenceLink {
-    baseline: usize,
-    variant: usize,
-    settings: String,
-    largest: u8,
-    image: String,
-}
-
-/// `chart_count` includes the charts for which there was no room.
+/// `omitted` counts the charts for which there was no room. The `extra` sections follow the summary, and a
+/// chart that they show is not shown again.
 pub fn write(
     outcome: &Outcome,
     sweeps: &[Sweep],
     figures: &[Figure],
-    chart_count: usize,
+    omitted: usize,
+    extra: Vec<Section>,
     folder: &Path,
 ) -> Result<()> {
     let keys = settings::keys(outcome);
@@ -82,41 +32,90 @@ pub fn write(
     if !varying.contains(&"method") {
         varying.insert(0, "method");
     }
-    let problems = summary::problems(outcome);
-    let pictured: Vec<&Row> = outcome.rows.iter().filter(|row| row.image.is_some()).collect();
-    let (differences, difference_count) = difference::write(outcome, folder)?;
-    let difference_link = |Difference { baseline, variant, image, largest }| DifferenceLink {
-        baseline: baseline.point,
-        variant: variant.point,
-        settings: shared_settings(&[variant], &varying),
-        largest,
-        image: link(&image),
-    };
     let products = spmv::listings(outcome).into_iter().map(|listing| listing.for_page());
-    let page = Page {
-        title: &outcome.name,
-        tally: summary::tally(outcome),
-        provenance: &outcome.provenance,
-        notes: [outcome.notes.clone(), summary::warnings(outcome), summary::idle_notes(sweeps)].concat(),
-        has_ceilings: !outcome.ceilings.is_empty(),
-        tables: products.chain(sweeps.iter().map(|sweep| table(sweep, &keys))).collect(),
-        buffers: sweeps.iter().filter_map(memory::page_table).collect(),
-        variants: variants::sections(outcome),
-        variant_rule: variants::rule(),
-        differences: differences.into_iter().map(difference_link).collect(),
-        difference_count,
-        difference_gain: difference::GAIN as u8,
-        problems: problems.iter().take(REASONS).map(|rows| problem(rows, &varying)).collect(),
-        problem_count: problems.len(),
-        charts: html::chart_links(figures),
-        chart_count,
-        pictures: settings::spread(&pictured, PICTURES)
-            .into_iter()
-            .map(|row| picture(row, &varying))
-            .collect(),
-        picture_count: pictured.len(),
+    let results = products.chain(sweeps.iter().map(|sweep| table(sweep, &keys))).map(Block::Table);
+    let charts = charts(figures, omitted, &extra);
+
+    let mut sections = vec![overview(outcome, sweeps)];
+    sections.extend(extra);
+    sections.extend([problems(outcome, &varying), Section::new("Results", results), charts]);
+    sections.extend(variants::sections(outcome).into_iter().map(|(heading, tables)| {
+        Section::new(
+            heading,
+            [Block::Text(variants::rule())].into_iter().chain(tables.into_iter().map(Block::Table)),
+        )
+    }));
+    sections.push(differences(outcome, &varying, folder)?);
+    sections.push(Section::new("Memory", sweeps.iter().filter_map(memory::page_table).map(Block::Table)));
+    write_page(&folder.join("report.html"), &outcome.name, &sections)
+}
+
+fn overview(outcome: &Outcome, sweeps: &[Sweep]) -> Section {
+    let notes = [outcome.notes.clone(), summary::warnings(outcome), summary::idle_notes(sweeps)].concat();
+    let mut names = vec!["points", "passes", "samples", "frames", "buffers"];
+    names.extend((!outcome.ceilings.is_empty()).then_some(spmv::CEILINGS_TABLE));
+    let mut blocks = vec![Block::Text(summary::tally(outcome) + ".")];
+    blocks.extend(notes.into_iter().map(Block::Warning));
+    blocks.extend([Block::Facts(outcome.provenance.clone()), Block::downloads(&names)]);
+    Section::new("Summary", blocks)
+}
+
+fn charts(figures: &[Figure], omitted: usize, extra: &[Section]) -> Section {
+    let is_shown = |figure: &Figure| {
+        extra.iter().flat_map(|section| &section.blocks).any(|block| {
+            matches!(block, Block::Charts(links) if links.iter().any(|link| link.path == format!("charts/{}", figure.name)))
+        })
     };
-    html::write(&folder.join("report.html"), include_str!("templates/report.html"), &page)
+    let rest: Vec<&Figure> = figures.iter().filter(|figure| !is_shown(figure)).collect();
+    let omission = format!("{} of {} possible charts.", figures.len(), figures.len() + omitted);
+    let blocks = [
+        (omitted > 0).then_some(Block::Text(omission)),
+        (!rest.is_empty()).then(|| Block::charts("charts", rest)),
+    ];
+    Section::new("Charts", blocks.into_iter().flatten())
+}
+
+fn problems(outcome: &Outcome, varying: &[&str]) -> Section {
+    let problems = summary::problems(outcome);
+    let cells = |rows: &Vec<&Row>| {
+        vec![
+            tables::status_name(rows[0].status).into(),
+            summary::point_list(rows, POINTS_PER_REASON).into(),
+            shared_settings(rows, varying).into(),
+            rows[0].reason.iter().flat_map(|reason| reason.chars()).take(2000).collect::<String>().into(),
+        ]
+    };
+    let omission = format!("{REASONS} of {} reasons; points.csv has all.", problems.len());
+    let table = TextTable {
+        title: String::new(),
+        note: if problems.len() > REASONS { omission } else { String::new() },
+        headings: ["status", "points", "settings in common", "reason"].map(str::to_owned).into(),
+        rows: problems.iter().take(REASONS).map(cells).collect(),
+    };
+    Section::new("Points with a problem", (!problems.is_empty()).then_some(Block::Table(table)))
+}
+
+fn differences(outcome: &Outcome, varying: &[&str], folder: &Path) -> Result<Section> {
+    let (differences, count) = difference::write(outcome, folder)?;
+    let mut meaning = format!(
+        "The absolute difference of the two tone-mapped pictures, times {}. Black is equal.",
+        difference::GAIN
+    );
+    if count > differences.len() {
+        meaning += &format!(" {} of {count} pairs.", differences.len());
+    }
+    let picture = |Difference { baseline, variant, image, largest }| {
+        let (settings, points) = (shared_settings(&[variant], varying), (variant.point, baseline.point));
+        let text = format!(
+            "Point {} against point {}: {settings}. Largest difference: {largest} of 255",
+            points.0, points.1
+        );
+        Link { path: image, text }
+    };
+    let pictures: Vec<Link> = differences.into_iter().map(picture).collect();
+    let blocks =
+        (!pictures.is_empty()).then(|| [Block::Text(meaning), Block::Pictures { columns: 2, pictures }]);
+    Ok(Section::new("Where shader variants differ", blocks.into_iter().flatten()))
 }
 
 /// Those of `keys` that the rows have and agree on, with their values.
@@ -125,7 +124,7 @@ fn shared_settings(rows: &[&Row], keys: &[&str]) -> String {
     settings::describe(rows[0], &keys.iter().filter(is_shared).collect::<Vec<_>>())
 }
 
-fn table(sweep: &Sweep, keys: &[&str]) -> HtmlTable {
+fn table(sweep: &Sweep, keys: &[&str]) -> TextTable {
     let varying: Vec<&str> = sweep.axes.iter().flat_map(|axis| axis.keys.iter().copied()).collect();
     let results = summary::headline_columns(&sweep.rows);
     let cells = |row: &Row| {
@@ -149,35 +148,10 @@ fn table(sweep: &Sweep, keys: &[&str]) -> HtmlTable {
         ));
     }
     let names = ["point"].iter().chain(&varying).map(|key| (*key).to_owned());
-    HtmlTable {
+    TextTable {
         title: sweep.method(),
         note: notes.join(" "),
         headings: names.chain(results.iter().map(|column| summary::heading(column))).collect(),
         rows: settings::spread(&sweep.rows, ROWS_PER_METHOD).into_iter().map(cells).collect(),
-    }
-}
-
-fn problem(rows: &[&Row], varying: &[&str]) -> Problem {
-    Problem {
-        status: tables::status_name(rows[0].status),
-        points: summary::point_list(rows, POINTS_PER_REASON),
-        settings: shared_settings(rows, varying),
-        reason: rows[0].reason.iter().flat_map(|reason| reason.chars()).take(2000).collect(),
-    }
-}
-
-/// The leading "./" keeps any name from reading as another site.
-fn link(path: &str) -> String {
-    format!("./{}", utf8_percent_encode(path, ESCAPED_IN_LINKS))
-}
-
-fn picture(row: &Row, varying: &[&str]) -> Picture {
-    let result = |column| format!("{} {}", summary::heading(column), summary::cell(row, column));
-    Picture {
-        point: row.point,
-        settings: shared_settings(&[row], varying),
-        results: summary::headline_columns(&[row]).into_iter().map(result).collect::<Vec<_>>().join(", "),
-        image: row.image.as_deref().map(link),
-        reference: row.reference_image.as_deref().map(link),
     }
 }

@@ -58,25 +58,35 @@ pub fn lines(remarks: &[String]) -> Option<String> {
     (!remarks.is_empty()).then(|| remarks.iter().map(|remark| printable(remark) + "\n").collect())
 }
 
+/// Whether a cell starts with a number, which may be marked as noise-limited, or has no value.
+pub fn is_number(cell: &str) -> bool {
+    cell.split(' ').next().is_some_and(|word| {
+        word.trim_matches(['*', '-']).is_empty() || word.trim_matches('*').parse::<f64>().is_ok()
+    })
+}
+
 /// Headings and rows of cells, in columns. One that holds only numbers is aligned to the right.
 pub fn aligned(rows: &[Vec<String>]) -> String {
-    let layout = |column: usize| {
-        let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let is_number = |cell: &str| {
-            cell.split(' ').next().is_some_and(|word| {
-                word.trim_matches(['*', '-']).is_empty() || word.trim_matches('*').parse::<f64>().is_ok()
-            })
-        };
-        (width, rows[1..].iter().all(|row| is_number(&row[column])))
-    };
-    let layouts: Vec<(usize, bool)> = (0..rows.first().map_or(0, Vec::len)).map(layout).collect();
-    let line = |row: &Vec<String>| {
+    in_columns("", rows, |column| rows[1..].iter().all(|row| is_number(&row[column])))
+}
+
+/// Rows of text in columns, each line starting with `indent`.
+pub fn left_aligned(indent: &str, rows: &[impl AsRef<[String]>]) -> String {
+    in_columns(indent, rows, |_| false)
+}
+
+fn in_columns(indent: &str, rows: &[impl AsRef<[String]>], is_right: impl Fn(usize) -> bool) -> String {
+    let rows = || rows.iter().map(AsRef::as_ref);
+    let width = |column: usize| rows().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let columns = 0..rows().next().map_or(0, <[_]>::len);
+    let layouts: Vec<(usize, bool)> = columns.map(|column| (width(column), is_right(column))).collect();
+    let line = |row: &[String]| {
         let padded = |(cell, &(width, is_right)): (&String, _)| {
             if is_right { format!("{cell:>width$}") } else { format!("{cell:width$}") }
         };
-        format!("{}\n", row.iter().zip(&layouts).map(padded).collect::<Vec<_>>().join("  ").trim_end())
+        format!("{indent}{}\n", row.iter().zip(&layouts).map(padded).collect::<Vec<_>>().join("  ").trim_end())
     };
-    rows.iter().map(line).collect()
+    rows().map(line).collect()
 }
 
 #[cfg(test)]

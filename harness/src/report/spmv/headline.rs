@@ -5,8 +5,8 @@ use indicatif::HumanBytes;
 
 use super::{Case, conditions, geometric_mean, is_auto, kernel_name, matrix_name};
 use crate::outcome::{Outcome, Row};
-use crate::report::html::{Cell, HtmlTable};
 use crate::report::settings::grouped;
+use crate::report::text_table::{Cell, TextTable};
 use crate::report::{columns, summary, text};
 use crate::spmv::results::is_lossy;
 
@@ -36,8 +36,8 @@ impl Listing {
         format!("{}\n", format!("{}\n{}{note}", self.title, text::aligned(&cells)).trim_end())
     }
 
-    pub fn for_page(&self) -> HtmlTable {
-        HtmlTable {
+    pub fn for_page(&self) -> TextTable {
+        TextTable {
             title: self.title.clone(),
             note: self.note_for(PAGE_ROWS),
             headings: self.headings.iter().map(|heading| (*heading).to_owned()).collect(),

@@ -44,7 +44,9 @@ bool is_cut_out(uint triangle, vec3 weights) {
 #if HAS_MASKS
     Triangle t = triangles.at[triangle];
     float cutoff = materials.at[t.material].alpha_cutoff;
-    return cutoff > 0.0 && base_color(t, weights).a < cutoff;
+    // Read whatever the cutoff is, so that these loads need not wait for that one.
+    float alpha = base_color(t, weights).a;
+    return cutoff > 0.0 && alpha < cutoff;
 #else
     return false;
 #endif

@@ -1,6 +1,7 @@
 //! The Vulkan layer and everything that runs on it. No files, no tables.
 
 pub mod bandwidth;
+mod bounce;
 mod error;
 pub mod gpu;
 pub mod method;
@@ -16,6 +17,7 @@ mod view;
 mod voxels;
 mod world;
 
+pub use bounce::BounceRays;
 pub use error::{Error, Result};
 pub use gpu::{Cache, Gpu, PassTime, Role};
 pub use method::{Build, DebugView, Method};

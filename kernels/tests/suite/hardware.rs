@@ -195,7 +195,10 @@ fn only_a_kernel_that_casts_rays_loses_its_group() {
 #[test]
 fn a_users_shader_decides_what_is_cut_out() {
     let surface = &METHODS[0].shaders()["world/surface.glsl"];
-    let holes_everywhere = surface.replace(".a < cutoff", ".a < 2.0");
+    let holes_everywhere = format!(
+        "#define is_cut_out replaced\n{surface}\n#undef is_cut_out\n\
+         bool is_cut_out(uint triangle, vec3 weights) {{ return true; }}"
+    );
     let Some(gpu) = capable_gpu(&[("cast", CAST), ("world/surface.glsl", &holes_everywhere)]) else { return };
     let world = World::with_tracer(&gpu, &sheets(30), RayTracer::Hardware).unwrap();
     let hits: Vec<_> = answers(&world, 5000).into_iter().filter(|answer| answer.triangle != MISS).collect();

@@ -37,7 +37,8 @@ fn resolution(text: &str) -> Result<(u32, u32), String> {
 pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     let loaded = gibench_scenes::load(&arguments.scene, arguments.folder.data.as_deref())?;
     loaded.warnings.iter().for_each(|warning| say(format!("Warning: {warning}")));
-    let gpu = Gpu::open(arguments.device.as_deref()).into_diagnostic()?;
+    let device = arguments.device.as_deref();
+    let gpu = Gpu::open_for_rays(device).or_else(|_| Gpu::open(device)).into_diagnostic()?;
     let size = arguments.resolution.unwrap_or(if gpu.info().is_cpu { (320, 180) } else { (1920, 1080) });
 
     let tracers = [Some(RayTracer::Bvh), gpu.has(Feature::RayPipelines).then_some(RayTracer::Hardware)];

@@ -3,16 +3,11 @@
 
 #include "maths/random.glsl"
 #include "view/pixels.glsl"
+#include "world/emitters.glsl"
 #include "world/lights.glsl"
 
 Path start_path(uint pixel) {
     return Path(gbuffer.at[pixel].position, pixel_bsdf(pixel), vec3(1.0), 0);
-}
-
-// Per solid angle, of picking this point of an emitter.
-float emitter_density(Surface emitter, vec3 direction, float distance) {
-    float per_area = sum_of(materials.at[emitter.material].emission) / emitter_power;
-    return per_area * distance * distance / max(abs(dot(emitter.face_normal, direction)), 1e-12);
 }
 
 // The weight of a sample whose rival technique has `ratio` times its density.
@@ -22,14 +17,8 @@ float power_heuristic(float ratio) {
 
 // Reflected radiance from one point on one emitter.
 vec3 sample_emitter(Path path, uint choice, vec2 u) {
-    uint low = 0, high = emitter_count - 1;
-    while (low < high) {
-        uint middle = (low + high) / 2;
-        if (emitters.at[middle].x < choice) low = middle + 1; else high = middle;
-    }
-    uint triangle = emitters.at[low].y;
-    if (u.x + u.y > 1.0) u = 1.0 - u;
-    vec3 weights = vec3(1.0 - u.x - u.y, u);
+    vec3 weights;
+    uint triangle = pick_emitter(choice, u, weights);
     Surface emitter = surface_at(triangle, weights, corners_of(triangles.at[triangle]) * weights - path.position);
 
     float distance = length(emitter.position - path.position);

@@ -6,12 +6,15 @@ use glam::Vec3;
 
 use crate::stage::*;
 
+/// Every pixel has a ray, and all count alike: in a furnace there is then no noise.
+const PLAIN: &str = "pixels_per_ray=1 emitter_ray_share=0.0";
+
 #[test]
 fn every_cascade_count_carries_the_first_bounce_exactly() {
     let view = view(&furnace(), 48, 36);
     for cascades in 1..=6 {
         let rendered =
-            render(&view, "cascades", &format!("cascades={cascades} bounces=one lod_radius=8.0"), 2);
+            render(&view, "cascades", &format!("cascades={cascades} bounces=one lod_radius=8.0 {PLAIN}"), 2);
         let worst =
             rendered.gi.pixels.as_flattened().iter().map(|value| (value - 0.8).abs()).fold(0.0, f32::max);
         assert!(worst < 1e-3, "{cascades} cascades: off by {worst}");
@@ -33,7 +36,7 @@ fn two_bounces_stop_at_two() {
 fn each_round_adds_a_bounce_to_the_first_frame() {
     let view = view(&furnace(), 96, 72);
     for rounds in [1, 2, 5] {
-        let gi = render(&view, "cascades", &format!("cache_rounds={rounds} pixels_per_ray=1"), 1).gi;
+        let gi = render(&view, "cascades", &format!("cache_rounds={rounds} {PLAIN}"), 1).gi;
         assert_near("gi", gi.mean(), (1..=rounds + 1).map(|bounce| 0.8f64.powi(bounce)).sum(), 0.01);
     }
 }
@@ -46,7 +49,7 @@ fn every_setting_shows_the_same_room() {
     for settings in [
         "preset=paper cache_history=0.5",
         "preset=published cache_history=0.5",
-        "bundle_rays=false hemisphere=uniform merge=nearest combine_deposits=false base_directions=8",
+        "bundle_rays=false hemisphere=uniform merge=nearest combine_deposits=false base_directions=8 interval_scale=0.5",
         "directions=hierarchical pixels_per_ray=3 merge_weight=none irradiance=tiles base_directions=2",
         "screen_first=true pixel_cascade=true bounce_cache=probes merge_threads=probes",
         "proxy=voxels proxy_voxels=64 proxy_rays=all",
@@ -70,8 +73,20 @@ fn cosine_rays_cure_the_bias_of_bins_on_a_small_light() {
     let view = view(&scene, 96, 96);
     let truth = reference(&view, 16).gi.mean();
     let energy = |settings| render(&view, "cascades", settings, 48).gi.mean() / truth;
-    assert_near("cosine rays", energy("bounces=one"), 1.0, 0.05);
+    assert_near("cosine rays", energy("bounces=one emitter_ray_share=0.0"), 1.0, 0.05);
     assert!(energy("bounces=one preset=paper") > 1.5);
+}
+
+#[test]
+fn aiming_at_a_small_lamp_lowers_the_noise_and_keeps_the_light() {
+    let view = view(&lamp_room(0.1), 64, 48);
+    let truth = reference(&view, 64).gi;
+    let [aimed, unaimed] =
+        ["", "emitter_ray_share=0.0"].map(|settings| render(&view, "cascades", settings, 48).gi);
+    assert_near("mean", aimed.mean(), truth.mean(), 0.05);
+    let [aimed, unaimed] = [aimed, unaimed].map(|gi| block_difference(&gi, &truth, 2));
+    println!("{aimed} against {unaimed}");
+    assert!(aimed < 0.4 * unaimed, "{aimed} against {unaimed}");
 }
 
 #[test]
@@ -90,8 +105,9 @@ fn rays_from_probe_centres_are_darkened_by_their_own_surface() {
 #[test]
 fn even_sequences_have_less_noise_than_random_directions() {
     let view = view(&lamp_room(1.2), 128, 96);
-    let with =
-        |settings: &str, frames| render(&view, "cascades", &format!("bounces=one {settings}"), frames).gi;
+    let with = |settings: &str, frames| {
+        render(&view, "cascades", &format!("bounces=one {PLAIN} {settings}"), frames).gi
+    };
     let truth = with("history=1.0", 64);
     let noise = |directions| block_difference(&with(&format!("directions={directions}"), 1), &truth, 1);
     let random = noise("random");
@@ -104,7 +120,7 @@ fn even_sequences_have_less_noise_than_random_directions() {
 #[test]
 fn rays_are_counted_and_skipping_saves_them() {
     let view = view(&furnace(), 64, 48);
-    let all = render(&view, "cascades", "pixels_per_ray=1 second_ray_share=1.0", 1);
+    let all = render(&view, "cascades", &format!("second_ray_share=1.0 {PLAIN}"), 1);
     assert_eq!((all.figure("first_rays"), all.figure("second_rays")), (3072.0, 3072.0));
     let few = render(&view, "cascades", "pixels_per_ray=4 second_ray_share=0.0", 1);
     assert_eq!(few.figure("first_rays"), 768.0);
@@ -113,7 +129,8 @@ fn rays_are_counted_and_skipping_saves_them() {
 
 #[test]
 fn a_full_pool_grows_and_says_so() {
-    let rendered = render(&view(&furnace(), 96, 72), "cascades", "bounces=one lod_radius=100.0", 1);
+    let rendered =
+        render(&view(&furnace(), 96, 72), "cascades", &format!("bounces=one lod_radius=100.0 {PLAIN}"), 1);
     assert!(rendered.figure("regrowths") >= 1.0 && rendered.figure("overflows") > 1000.0);
     assert!(rendered.gi.pixels.as_flattened().iter().all(|value| (value - 0.8).abs() < 1e-3));
 }

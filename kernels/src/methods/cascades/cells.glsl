@@ -8,8 +8,8 @@ uint cell_sum_index(uint layer, uint cell) {
     return layer * capacities[CELLS] + cell;
 }
 
-// A ray's light, with what its hit reflects of the cell there, as of a layer.
-vec3 light_with_cache(uint ray, uint layer) {
+// A ray's premultiplied light, with what its hit reflects of the cell there, as of a layer.
+vec4 light_with_cache(uint ray, uint layer) {
     Ray traced = rays.at[ray];
     vec4 sum = vec4(0.0);
 #if SECOND_RAY && CACHE_CELLS
@@ -17,5 +17,5 @@ vec3 light_with_cache(uint ray, uint layer) {
     if (cell != NO_PROBE) sum = cell_sums.at[cell];
     if (cell != NO_PROBE && layer > 0) sum += cell_sums.at[cell_sum_index(layer, cell)];
 #endif
-    return unpack_light(traced.light) + hit_albedo(traced) * divide_by_weight(sum);
+    return ray_light(traced) + vec4(hit_albedo(traced) * divide_by_weight(sum), 0.0);
 }

@@ -7,7 +7,8 @@
 #include "methods/cascades/sums.glsl"
 
 // `probe` is in cascade 0.
-void split(uint probe, Ray ray, vec3 light) {
+void split(uint probe, Ray ray, vec4 light) {
+    if (light.w == 0.0) return;
     float interval_end = first_interval_end(probes[0].at[probe].kind);
     if (PIXEL_CASCADE != 0 && OF_SECOND_RAYS == 0 && ray_length(ray) <= interval_end / 4.0) return;
     uint64_t address;
@@ -16,11 +17,11 @@ void split(uint probe, Ray ray, vec3 light) {
         uint bin = bin_below(ray_bin(ray), cascade);
         address = vector_address(uint64_t(hits[cascade]), bin_slot(cascade, probe, bin));
         if (ray_length(ray) <= interval_end || cascade == TOP) break;
-        add_float(vector_address(uint64_t(passages[cascade]), quad_slot(cascade, probe, bin)) + 4 * (bin % 4), 1.0);
+        add_float(vector_address(uint64_t(passages[cascade]), quad_slot(cascade, probe, bin)) + 4 * (bin % 4), light.w);
         probe = probes[cascade].at[probe].parent;
         interval_end *= 4.0;
     }
-    add_vector(address, vec4(light, 1.0));
+    add_vector(address, light);
 }
 
 #if OF_SECOND_RAYS
@@ -28,14 +29,14 @@ void deposit(uint index) {
     if (index >= second_ray_count()) return;
     uint probe = probe_of(cache_handles.at[continued.at[index]]);
     Ray ray = rays.at[first_ray_count + index];
-    if (probe != NO_PROBE) split(probe, ray, unpack_light(ray.light));
+    if (probe != NO_PROBE) split(probe, ray, ray_light(ray));
 }
 #else
 // Into the pixel's own probe, and the next level's where the two overlap.
 void deposit(uint ray) {
     uvec2 handles = own_handles.at[ray];
     Ray traced = rays.at[ray];
-    vec3 light = light_with_cache(ray, 0);
+    vec4 light = light_with_cache(ray, 0);
     [[unroll]] for (uint i = 0; i < 2; i++) {
         uint probe = probe_of(handles[i]), pixel;
         if (probe == NO_PROBE) return;

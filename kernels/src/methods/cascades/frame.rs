@@ -109,21 +109,28 @@ impl Probes {
     /// Both rays, with the cache spawned between them.
     fn ray_passes(&self, view: &View) -> Vec<Pass> {
         let Self { rays, settings, .. } = self;
-        let tracing = |name, shader, may_use_proxy: bool| {
-            let pass = self.pass(view, name, shader).role(Role::Trace);
+        let tracing = |name, shader, may_use_proxy: bool, aims| {
+            let pass = self.pass(view, name, shader).flag("AIMS_AT_EMITTERS", aims).role(Role::Trace);
             match &self.build.proxy {
                 Some(proxy) if may_use_proxy => pass.flag("THROUGH_VOXELS", true).with(proxy),
                 _ => pass.flag("THROUGH_VOXELS", false),
             }
         };
-        let first = tracing("trace", "methods/cascades/trace.glsl", settings.proxy_rays == ProxyRays::All);
+        let first = tracing(
+            "trace",
+            "methods/cascades/trace.glsl",
+            settings.proxy_rays == ProxyRays::All,
+            settings.aims_first_rays(),
+        );
         let mut passes = vec![first.input("direct", &view.direct).threads(rays.first_count)];
         if settings.has_second_rays() {
             let spawn =
                 self.group_pass(view, "spawn_cache", "methods/cascades/spawn_cache.glsl", rays.first_count);
             passes.push(spawn.bytes(rays.ends.bytes() + rays.cache_handles.bytes()));
-            passes
-                .push(tracing("trace_on", "methods/cascades/trace_on.glsl", true).threads(rays.second_room));
+            passes.push(
+                tracing("trace_on", "methods/cascades/trace_on.glsl", true, settings.aims_second_rays())
+                    .threads(rays.second_room),
+            );
         }
         passes
     }

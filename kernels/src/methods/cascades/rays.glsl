@@ -45,15 +45,23 @@ uint second_ray_count() {
     return min(counted.at[0].second_rays, second_ray_room);
 }
 
-// Albedo has 10 bits a channel, of its square root.
-Ray pack_ray(vec3 light, vec3 albedo, float distance, uint top_bin) {
-    uvec3 roots = uvec3(sqrt(min(albedo, 1.0)) * 1023.0 + 0.5);
-    return Ray(pack_light(light, 1.0), roots.r | roots.g << 10 | roots.b << 20, floatBitsToUint(distance) & 0xFFFF8000u | top_bin);
+// A ray that brings any light counts this much at least, so that its bin does not pass for empty.
+const float LEAST_WEIGHT = 3.0 / 255.0;
+
+// Albedo has 10 bits a channel, of its square root. With its weight it can reach 2.
+Ray pack_ray(vec3 light, float weight, vec3 albedo, float distance, uint top_bin) {
+    uvec3 roots = uvec3(sqrt(min(albedo / 2.0, 1.0)) * 1023.0 + 0.5);
+    return Ray(pack_light(light, weight > 0.0 ? max(weight, LEAST_WEIGHT) : 0.0), roots.r | roots.g << 10 | roots.b << 20, floatBitsToUint(distance) & 0xFFFF8000u | top_bin);
+}
+
+// Premultiplied.
+vec4 ray_light(Ray ray) {
+    return vec4(unpack_light(ray.light), float(ray.light.y >> 24) / 255.0);
 }
 
 vec3 hit_albedo(Ray ray) {
     vec3 roots = vec3(uvec3(ray.albedo, ray.albedo >> 10, ray.albedo >> 20) & 1023u) / 1023.0;
-    return roots * roots;
+    return 2.0 * roots * roots;
 }
 
 float ray_length(Ray ray) { return uintBitsToFloat(ray.reach & 0xFFFF8000u); }

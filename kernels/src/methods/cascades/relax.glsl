@@ -8,8 +8,8 @@ void run(uint group, uint lane) {
     uint index = group * GROUP_SIZE + lane;
     uint cell = index < second_ray_count() ? probe_of(cache_handles.at[continued.at[index]]) : NO_PROBE;
     if (cell != NO_PROBE) {
-        vec3 light = light_with_cache(first_ray_count + index, layer);
-        add_vector(vector_address(uint64_t(cell_sums), cell_sum_index(layer + 1, cell)), vec4(light, 1.0));
+        vec4 light = light_with_cache(first_ray_count + index, layer);
+        add_vector(vector_address(uint64_t(cell_sums), cell_sum_index(layer + 1, cell)), light);
     }
     finish_sums();
 }

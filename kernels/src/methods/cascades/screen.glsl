@@ -32,7 +32,7 @@ bool march_screen(vec3 origin, vec3 direction, out Landing landing) {
         if (distance < near || !pixel_showing(crossing, pixel, pixel_size)) return false;
         seen = gbuffer.at[pixel];
         if (!sees_surface(seen) || length(seen.position - crossing) > 3.0 * pixel_size) return false;
-        landing = Landing(distance, seen.position, unpack_normal(seen.normal), total_albedo(pixel_bsdf(pixel)), direct.at[pixel]);
+        landing = Landing(distance, seen.position, unpack_normal(seen.normal), total_albedo(pixel_bsdf(pixel)), direct.at[pixel], 1.0);
         return true;
     }
     return false;

@@ -58,6 +58,8 @@ parameters! {
         bundle_rays: bool = true;
         /// How rays spread over the hemisphere. With `cosine`, a bin's rays give its exact weight.
         hemisphere: Hemisphere = Hemisphere::Cosine;
+        /// In a scene with emitters, the share of rays that aim at one. Some other settings rule it out: see the method's page.
+        emitter_ray_share: f64 = 0.125, 0.0..=0.5;
         /// Where first rays start: on the pixel's surface, or at its probe's centre and in all directions.
         ray_origin: RayOrigin = RayOrigin::Pixels;
         /// Whether a first ray marches across the G-buffer, and is traced only if it hits nothing there.
@@ -112,6 +114,18 @@ impl Settings {
         self.has_second_rays() && self.bounce_cache == BounceCache::Cells
     }
 
+    /// Aimed rays count for little, so every sum on their way to the pixel has to go by rays, not by bins.
+    pub fn aims_first_rays(&self) -> bool {
+        self.emitter_ray_share > 0.0
+            && (self.hemisphere, self.ray_origin) == (Hemisphere::Cosine, RayOrigin::Pixels)
+            && (self.merge_weight, self.irradiance) == (MergeWeight::Direction, Irradiance::Gradient)
+            && !(self.screen_first || self.pixel_cascade)
+    }
+
+    pub fn aims_second_rays(&self) -> bool {
+        self.emitter_ray_share > 0.0 && self.has_cells()
+    }
+
     /// The rounds of a frame. With two bounces all would give the same.
     pub fn rounds(&self) -> u32 {
         if self.bounces == Bounces::Infinite { self.cache_rounds } else { 1 }
@@ -146,6 +160,7 @@ impl Bind for Settings {
             .choice("MERGE_WEIGHT", self.merge_weight)
             .choice("MERGE_THREADS", self.merge_threads)
             .choice("IRRADIANCE", self.irradiance)
+            .value("emitter_ray_share", self.emitter_ray_share as f32)
             .value("side_overlap", self.side_overlap as f32)
             .value("history", self.history as f32)
             .value("lifetime", self.lifetime)
@@ -167,6 +182,7 @@ fn original(source: &'static str) -> Vec<PresetValue> {
         PresetValue::new("sided_probes", false, source),
         PresetValue::new("pixels_per_ray", 1, source),
         PresetValue::new("hemisphere", Hemisphere::Uniform, source),
+        PresetValue::new("emitter_ray_share", 0.0, source),
         PresetValue::new("history", 0.97, "paper"),
         PresetValue::new("bounce_cache", BounceCache::Probes, source),
         PresetValue::new("second_ray_share", 1.0, source),

@@ -16,8 +16,7 @@ bool goes_on(uint ray) {
 
     // The first to arrive always goes on, so that no hit finds the cache empty.
     if (entry.w == 0 && atomicExchange(table.at[slot].w, 1) == 0) return true;
-    // The golden ratio's sequence, which is not in step with the directions'.
-    return to_unit(uvec2(ray * 2654435769u) + hash(uvec4(frame, seed, 0, 6)).xy).x < second_ray_share;
+    return is_among(ray, second_ray_share, hash(uvec4(frame, seed, 0, 6)).x);
 }
 
 void run(uint group, uint lane) {

@@ -28,7 +28,7 @@ void run(uint index) {
 #if SCREEN_FIRST
     if (!march_screen(origin, direction, landing))
 #endif
-    landing = cast_ray(origin, normal, direction, to_unit(hash(uvec4(frame, seed, ray, 2))).x);
+    landing = cast_ray(origin, normal, direction, ray, 2);
 
 #if SECOND_RAY
     bool is_black = landing.albedo == vec3(0.0);
@@ -40,5 +40,5 @@ void run(uint index) {
     if (cached.w > 0.0) landing.albedo = vec3(0.0);
 #endif
 #endif
-    rays.at[ray] = pack_ray(landing.light, landing.albedo, landing.distance, top_bin(direction));
+    rays.at[ray] = pack_ray(landing.light, landing.weight, landing.albedo, landing.distance, top_bin(direction));
 }

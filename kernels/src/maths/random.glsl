@@ -17,8 +17,3 @@ vec2 to_unit(uvec2 bits) { return vec2(bits >> 8) / 16777216.0; }
 uvec2 r2(uint index) {
     return index * uvec2(3242174889u, 2447445414u);
 }
-
-// Picks a share of all indices evenly, by the golden ratio's sequence, which is not in step with R2.
-bool is_among(uint index, float share, uint shift) {
-    return to_unit(uvec2(index * 2654435769u + shift)).x < share;
-}

@@ -118,6 +118,14 @@ fn even_sequences_have_less_noise_than_random_directions() {
 }
 
 #[test]
+fn few_second_rays_bring_the_same_light_as_all() {
+    let Some(scene) = public_data("scenes/cornell-box.toml") else { return };
+    let view = view(&gibench_scenes::load(scene.to_str().unwrap(), None).unwrap().scene, 160, 90);
+    let light = |share: f64| render(&view, "cascades", &format!("second_ray_share={share:.1}"), 64).gi.mean();
+    assert_near("one ray a cell", light(0.0), light(1.0), 0.04);
+}
+
+#[test]
 fn rays_are_counted_and_skipping_saves_them() {
     let view = view(&furnace(), 64, 48);
     let all = render(&view, "cascades", &format!("second_ray_share=1.0 {PLAIN}"), 1);

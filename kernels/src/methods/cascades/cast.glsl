@@ -10,6 +10,9 @@
 // Only triangles can tell whether a ray has reached the emitter that it aimed at.
 #define AIMS (AIMS_AT_EMITTERS && HAS_EMITTERS && !THROUGH_VOXELS)
 
+// The fraction of the root of 2, in fixed point. Its sequence is in step with neither directions nor tickets.
+const uint SILVER_STEP = 1779033703u;
+
 struct Landing {
     // FAR for the sky.
     float distance;
@@ -39,7 +42,7 @@ Landing cast_ray(vec3 origin, vec3 normal, inout vec3 direction, uint ray, uint 
     Landing wasted = Landing(FAR, origin, normal, vec3(0.0), vec3(0.0), 0.0);
     uint target = NO_TRIANGLE;
 #if AIMS
-    if (is_among(ray, emitter_ray_share, hash(uvec4(frame, seed, stream, 8)).x)) {
+    if (to_unit(ray * SILVER_STEP + hash(uvec4(frame, seed, stream, 8)).xy).x < emitter_ray_share) {
         vec3 weights;
         target = pick_emitter(bits.y, to_unit(bits.zw), weights);
         vec3 towards = normalize(corners_of(triangles.at[target]) * weights - origin);

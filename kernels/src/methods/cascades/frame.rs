@@ -30,8 +30,12 @@ pub struct Probes {
     pub overflows: u64,
 }
 
+fn cache_capacity(settings: &Settings, capacities: &[u32]) -> u32 {
+    capacities[if settings.has_cells() { settings.cascades as usize } else { 0 }]
+}
+
 fn allocate(gpu: &Gpu, size: UVec2, settings: &Settings, capacities: Vec<u32>) -> Result<(Pool, Rays)> {
-    let cache_capacity = capacities[if settings.has_cells() { settings.cascades as usize } else { 0 }];
+    let cache_capacity = cache_capacity(settings, &capacities);
     Ok((
         Pool::new(gpu, settings, size.as_u64vec2().element_product(), capacities)?,
         Rays::new(gpu, size, settings, cache_capacity)?,
@@ -127,6 +131,11 @@ impl Probes {
             let spawn =
                 self.group_pass(view, "spawn_cache", "methods/cascades/spawn_cache.glsl", rays.first_count);
             passes.push(spawn.bytes(rays.ends.bytes() + rays.cache_handles.bytes()));
+            let rest = self.pass(view, "spawn_cache", "methods/cascades/list_rest.glsl");
+            passes.extend(
+                (settings.second_ray_share < 1.0)
+                    .then(|| rest.threads(cache_capacity(settings, &self.pool.capacities))),
+            );
             passes.push(
                 tracing("trace_on", "methods/cascades/trace_on.glsl", true, settings.aims_second_rays())
                     .threads(rays.second_room),

@@ -76,7 +76,7 @@ parameters! {
         bounces: Bounces = Bounces::Infinite;
         /// What keeps the light at ray hits: cells with one value each, or probes with cascades of their own.
         bounce_cache: BounceCache = BounceCache::Cells;
-        /// The share of first rays that go on. So does the first to reach each cell or probe of the cache.
+        /// The share of first rays that go on. A cell or probe of the cache that none of those hit gets one more.
         second_ray_share: f64 = 0.06, 0.0..=1.0;
         /// The levels of detail by which the cache is coarser than the probes in view.
         cache_levels: u32 = 2, 0..=6;

@@ -1,5 +1,6 @@
-// Gives each first ray's hit its probe or cell of the cache, and lists the rays that go on.
+// Gives each first ray's hit its probe or cell of the cache, and lists the rays that win outright.
 
+#include "methods/cascades/lottery.glsl"
 #include "methods/cascades/rays.glsl"
 #include "methods/cascades/spawn.glsl"
 
@@ -9,14 +10,14 @@ shared uint tally;
 bool goes_on(uint ray) {
     RayEnd end = ends.at[ray];
     uvec4 entry = uvec4(0);
-    const uint pool = CACHE_CELLS != 0 ? CELLS : 0;
-    uint slot = end.normal == NO_END ? NO_PROBE : spawn(pool, end.position, cache_kind_at(end.position, unpack_normal(end.normal)), entry);
+    uint slot = end.normal == NO_END ? NO_PROBE : spawn(CACHE_POOL, end.position, cache_kind_at(end.position, unpack_normal(end.normal)), entry);
     cache_handles.at[ray] = handle_of(slot, entry);
     if (slot == NO_PROBE) return false;
 
-    // The first to arrive always goes on, so that no hit finds the cache empty.
-    if (entry.w == 0 && atomicExchange(table.at[slot].w, 1) == 0) return true;
-    return is_among(ray, second_ray_share, hash(uvec4(frame, seed, 0, 6)).x);
+    // Most rays find a higher ticket there, and a read is cheaper than one more write to a busy address.
+    uint ticket = ticket_of(ray);
+    if (entry.w < ticket) atomicMax(table.at[slot].w, ticket);
+    return wins_outright(ticket);
 }
 
 void run(uint group, uint lane) {

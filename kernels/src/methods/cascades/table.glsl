@@ -1,11 +1,12 @@
 // The hash table from a probe's cell and kind to its place in the pool. It is rebuilt in every frame,
-// so it needs no deletion. One load brings a whole entry: the key (xy), the place plus one (z), and
-// whether a pixel or a ray has used the probe in this frame (w). `keys` is the same memory.
+// so it needs no deletion. One load brings a whole entry: the key (xy), the place plus one (z), and a
+// mark that is not zero if a pixel or a ray has used the probe in this frame (w). `keys` is the same memory.
 
 const uint NO_PROBE = 0xFFFFFFFFu;
 
 // The cells that cache light at ray hits have the pool after the cascades'.
 const uint CELLS = CASCADES;
+const uint CACHE_POOL = CACHE_CELLS != 0 ? CELLS : 0;
 
 // A probe's kind: pool in bits 0 to 2, side in 3 to 5, this flag, and level of detail in 7 to 14.
 const uint CACHE_KIND = 1u << 6;

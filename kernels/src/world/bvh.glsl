@@ -1,7 +1,7 @@
 // Traversal of a BVH with four children to a node, nearest first. `scenes/src/bvh/records.rs` gives the layout.
 
 #include "maths/sampling.glsl"
-#include "world/pair.glsl"
+#include "world/surface.glsl"
 
 // Distances to boxes are in units so long that all are under 1: clamping to 0..1 is free, and `max` is not.
 const float BOX_UNITS = exp2(-40.0);
@@ -17,7 +17,13 @@ const uint SLOT_BITS = 3, MISSED_BIT = 1u << 31;
 const uint LAST_LINK = 0xFFFFFFFFu;
 
 // A lane takes up to so many nodes in a row, while others that have reached a leaf wait for it.
-const int NODES_PER_LEAF = 3;
+const int NODES_PER_LEAF = BVH_ON_CPU != 0 ? 16 : 4;
+
+// Marks the index of a triangle that has an alpha mask.
+const uint MASKED_BIT = 1u << 31;
+
+// Negative numbers and NaNs have greater bits.
+const uint INFINITY_BITS = 0x7F800000u;
 
 struct Child {
     uint key;
@@ -38,7 +44,84 @@ uint last_key(float distance) {
     return floatBitsToUint(distance * (BOX_UNITS * BOX_SLACK)) | SLOT_BITS;
 }
 
-// Where a ray enters and leaves four spans. Left to itself, a compiler spends more operations.
+uvec4[4] rows_of(uint record) {
+    uint first = 4 * record;
+    return uvec4[](bvh_rows.at[first], bvh_rows.at[first + 1], bvh_rows.at[first + 2], bvh_rows.at[first + 3]);
+}
+
+uvec4 pick_row(uvec4 rows[4], uint place) {
+    bvec4 is_odd = bvec4(place % 2 == 1);
+    return mix(mix(rows[0], rows[1], is_odd), mix(rows[2], rows[3], is_odd), bvec4(place >= 2));
+}
+
+vec3 seen_from(vec3 origin, vec3 corner) {
+    precise vec3 offset = corner - origin;
+    return offset;
+}
+
+// A corner's place in the plane across the ray, whose direction is the third column of `frame`. Every triangle that
+// shares the corner must get the same bits.
+vec2 project_corner(vec3 corner, vec3 origin, mat3 frame) {
+    vec3 offset = seen_from(origin, corner);
+    precise float x = fma(offset.x, frame[0].x, fma(offset.y, frame[0].y, offset.z * frame[0].z));
+    precise float y = fma(offset.x, frame[1].x, fma(offset.y, frame[1].y, offset.z * frame[1].z));
+    return vec2(x, y);
+}
+
+// Twice the signed area between the ray and the edge that faces each corner.
+vec3 areas_around_ray(vec2 a, vec2 b, vec2 c) {
+    precise vec3 areas = vec3(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
+    return areas;
+}
+
+// False if all are zero, as they are for a triangle that is seen edge-on.
+bool have_one_sign(vec3 areas) {
+    return (min_of(areas) >= 0.0) != (max_of(areas) <= 0.0);
+}
+
+vec3 weights_on(mat3 corners, vec3 origin, mat3 frame) {
+    vec3 areas = areas_around_ray(project_corner(corners[0], origin, frame), project_corner(corners[1], origin, frame),
+                            project_corner(corners[2], origin, frame));
+    return areas / sum_of(areas);
+}
+
+// A leaf's two triangles. Watertight, after Woop, Benthin and Wald (2013): two triangles get exactly opposite areas
+// for a shared edge. `hit.weights` are left for the end, since most hits are replaced by nearer ones.
+void meet_pair(uint record, vec3 origin, mat3 frame, inout Hit hit) {
+    uvec4 rows[4] = rows_of(record);
+    vec2 seen[4];
+    [[unroll]] for (uint row = 0; row < 4; row++) {
+        seen[row] = project_corner(uintBitsToFloat(rows[row].xyz), origin, frame);
+    }
+    // A byte for each triangle that the ray's line crosses.
+    uint places = have_one_sign(areas_around_ray(seen[3], seen[1], seen[2])) ? rows[1].w >> 8 : 0;
+    if (have_one_sign(areas_around_ray(seen[0], seen[1], seen[2]))) places = places << 8 | rows[2].w & 0xFFu;
+
+    for (; places != 0; places >>= 8) {
+        // The corners again, in the scene's order, so that rounding does not depend on how triangles were paired.
+        mat3 corners;
+        uint tag = 0;
+        [[unroll]] for (uint corner = 0; corner < 3; corner++) {
+            uint place = places >> 2 * corner & 3;
+            // A GPU is short of registers, and a CPU gathers slowly.
+            uvec4 row = BVH_ON_CPU != 0 ? pick_row(rows, place) : bvh_rows.at[4 * record + place];
+            corners[corner] = uintBitsToFloat(row.xyz);
+            // The middle rows' words are equal, and cancel.
+            tag ^= row.w;
+        }
+        vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+        float distance = dot(seen_from(origin, corners[0]), normal) / dot(frame[2], normal);
+        uint triangle = tag & ~MASKED_BIT;
+        // Ties go to the lower index, so that the picture does not depend on the tree's shape.
+        bool is_nearer = distance > 0.0 && (distance < hit.distance || (distance == hit.distance && triangle < hit.triangle));
+#if HAS_MASKS
+        if (is_nearer && tag != triangle) is_nearer = !is_cut_out(triangle, weights_on(corners, origin, frame));
+#endif
+        if (is_nearer) hit = Hit(triangle, distance, hit.weights);
+    }
+}
+
+// Where a ray enters and leaves four spans. Without `precise`, NVIDIA's compiler rearranges this into more operations.
 void cross_spans(uvec4 spans, float to_centre, float per_length, out vec4 enter, out vec4 leave) {
     precise vec4 middle = fma(uintBitsToFloat(spans), vec4(per_length), vec4(to_centre));
     vec4 radius = uintBitsToFloat(spans << 16);
@@ -71,10 +154,10 @@ Hit traverse(vec3 origin, vec3 direction, float limit, bool stop_at_any) {
     Hit hit = Hit(NO_TRIANGLE, limit, vec3(0.0));
     // A ray that is not made of numbers would enter empty slots. Bits are compared, since compilers ignore NaNs.
     bool is_sound = floatBitsToUint(sum_of(abs(origin)) + sum_of(abs(direction))) < floatBitsToUint(FAR);
-    if (!is_sound || floatBitsToUint(limit) > 0x7F800000u) return hit;
+    if (!is_sound || floatBitsToUint(limit) > INFINITY_BITS) return hit;
 
     vec3 per_length = mix(vec3(BOX_UNITS), vec3(-BOX_UNITS), lessThan(direction, vec3(0.0))) / max(abs(direction), 1e-12);
-    // This changes nothing, but keeps NVIDIA's compiler from dividing again at every node to save three registers.
+    // This changes no value, but keeps NVIDIA's compiler from dividing again at every node to save three registers.
     per_length = subgroupShuffle(per_length, gl_SubgroupInvocationID);
     mat3 frame = basis_around(direction);
     uint reach = last_key(limit);
@@ -94,6 +177,7 @@ Hit traverse(vec3 origin, vec3 direction, float limit, bool stop_at_any) {
                 }
                 stack[depth++] = Child(keys.y, link);
             }
+            // A child that was put off is dropped unread if a nearer hit has been found since.
             next = Child(keys.x, link);
             while (next.key > reach) next = stack[--depth];
         }

@@ -12,6 +12,8 @@ gpu_struct! { struct Found { triangle: u32, distance: f32, weights: Vec3, is_occ
 
 const MISS: u32 = u32::MAX;
 
+const TRAVERSAL: &str = include_str!("../../src/world/bvh.glsl");
+
 const CAST: &str = r#"
     #include "world/trace.glsl"
     void run(uint i) {
@@ -147,17 +149,26 @@ fn checked_bounces(gpu: &Gpu, scene: &Scene, pixels: u32) -> gibench_kernels::Re
 
 #[test]
 fn bounce_rays_find_what_a_search_of_every_triangle_finds() {
-    let gpu = gpu_with(&[]);
-    for (scene, pixels) in [(thicket(), 45 * 30), (gibench_scenes::load("atrium", None).unwrap().scene, 64)] {
-        let (agreeing, checked) = checked_bounces(&gpu, &scene, pixels).unwrap();
-        assert!(agreeing == checked && checked > pixels as usize / 2, "{agreeing} of {checked}");
+    let atrium = gibench_scenes::load("atrium", None).unwrap().scene;
+    let (agreeing, checked) = checked_bounces(&gpu_with(&[]), &atrium, 64).unwrap();
+    assert!(agreeing == checked && checked > 32, "{agreeing} of {checked}");
+}
+
+#[test]
+fn the_traversal_for_gpus_and_that_for_cpus_are_both_right_on_this_device() {
+    for is_on_cpu in ["0", "1"] {
+        let forced = TRAVERSAL.replace("BVH_ON_CPU", is_on_cpu);
+        assert_ne!(forced, TRAVERSAL);
+        let (agreeing, checked) =
+            checked_bounces(&gpu_with(&[("world/bvh.glsl", &forced)]), &thicket(), 45 * 30).unwrap();
+        assert_eq!((agreeing, checked), (45 * 30, 45 * 30));
     }
 }
 
 #[test]
 fn a_tracer_that_ignores_masks_fails_the_check() {
-    let careless = include_str!("../../src/world/pair.glsl").replace("#if HAS_MASKS", "#if 0");
+    let careless = TRAVERSAL.replace("#if HAS_MASKS", "#if 0");
     let error =
-        checked_bounces(&gpu_with(&[("world/pair.glsl", &careless)]), &thicket(), 45 * 30).unwrap_err();
+        checked_bounces(&gpu_with(&[("world/bvh.glsl", &careless)]), &thicket(), 45 * 30).unwrap_err();
     assert!(error.to_string().contains("found the nearest triangle"), "{error}");
 }

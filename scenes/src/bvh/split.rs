@@ -64,13 +64,13 @@ fn split_by_cutting(pairs: &[Pair], pieces: &[Piece], cost_to_beat: f32) -> Opti
         let (first, last) = (slabs.at(piece.bounds.min), slabs.at(piece.bounds.max));
         for (axis, bins) in bins.iter_mut().enumerate() {
             let mut rest = piece.bounds;
-            for slab in first[axis]..=last[axis] {
+            for (slab, bin) in (first[axis]..).zip(&mut bins[first[axis]..=last[axis]]) {
                 let mut inside = rest;
                 if slab < last[axis] {
                     [inside, rest] = cut(piece, &rest, axis, slab + 1);
                 }
                 if inside.valid() {
-                    bins[slab].bounds = bins[slab].bounds.union(&inside);
+                    bin.bounds = bin.bounds.union(&inside);
                 }
             }
             bins[first[axis]].begun += 1;

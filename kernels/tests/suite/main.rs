@@ -1,6 +1,8 @@
 //! The GPU tests. They run on the default device, which is lavapipe on a machine without a GPU.
 
+mod bvh;
 mod cascades;
+mod ddgi;
 mod direct_light;
 mod every_method;
 mod glossy;

@@ -23,7 +23,7 @@ parameters! {
         /// The share of a texel that a frame keeps.
         hysteresis: f64 = 0.96, 0.0..=1.0;
         /// Until `hysteresis` keeps less, a probe averages its frames, weighted by their number to this power. 0 weighs them equally; more lets bounces build up sooner.
-        startup_power: f64 = 2.0, 0.0..=16.0;
+        startup_power: f64 = 3.0, 0.0..=16.0;
         /// Irradiance is blended over frames as this root of itself. Above 1, darkness comes sooner, and noise loses light.
         irradiance_gamma: f64 = 1.0, 1.0..=8.0;
         /// Whether rays' hits take the last frame's light from the probes.
@@ -35,7 +35,7 @@ parameters! {
         /// The power of the cosine by which a ray counts towards a distance texel.
         distance_sharpness: f64 = 50.0, 1.0..=200.0;
         /// Longer rays count as this long, in probe spacings.
-        distance_limit: f64 = 2.6, 1.0..=8.0;
+        distance_limit: f64 = 1.25, 1.0..=8.0;
         /// Whether Chebyshev's test weighs down the probes that cannot see a point.
         visibility: bool = true;
         /// Whether probes behind a surface count for less.
@@ -49,7 +49,7 @@ parameters! {
         /// The distance from surfaces that those steps aim for, in probe spacings.
         probe_clearance: f64 = 0.15, 0.0..=0.45;
         /// A probe is inside a solid if more than this share of its rays meet back faces.
-        back_face_limit: f64 = 0.5, 0.0..=1.0;
+        back_face_limit: f64 = 0.25, 0.0..=1.0;
         /// Whether probes inside solids are switched off, and those far from any surface sleep.
         classification: bool = true;
     }

@@ -20,7 +20,7 @@ parameters! {
     pub struct Settings {
         /// With `pbr`: GGX rays through the voxels from each pixel. 0 leaves specular indirect light out.
         specular_rays: u32 = 4, 0..=32;
-        /// Whether their light is part of `gi`. If not, it only feeds `writeback`, whose own flicker then shows.
+        /// Whether lobes show in `gi`, by their light and by dimming the Lambert part at a slant. If not, they only feed `writeback`, whose own flicker then shows.
         specular_in_gi: bool = true;
         /// The normals that those rays reflect about. Geometric ones ignore normal maps and alias less.
         specular_normals: Normals = Normals::Shading;
@@ -34,8 +34,8 @@ parameters! {
         mask_k: f64 = 4.0, 0.0..=1e6;
         /// With `mask`: τ, the score that a pixel needs to write.
         mask_tau: f64 = 0.5, 0.0..=1.0;
-        /// With `compute`: the share of a voxel's last value that it keeps in each frame.
-        writeback_history: f64 = 0.95, 0.0..=1.0;
+        /// With `compute`: the share of a voxel's last value that it keeps in each frame, once an equal average of its frames would keep more.
+        writeback_history: f64 = 0.995, 0.0..=1.0;
     }
 }
 
@@ -114,6 +114,7 @@ impl Bind for Specular {
     fn bind(&self, pass: Pass) -> Pass {
         let settings = &self.settings;
         pass.define("WRITEBACK", settings.writeback as u32)
+            .flag("SPECULAR_IN_GI", settings.specular_in_gi)
             .value("specular_rays", settings.specular_rays)
             .value("geometric_normals", u32::from(settings.specular_normals == Normals::Geometric))
             .value("direct_in_reflections", u32::from(settings.direct_in_reflections))

@@ -49,7 +49,7 @@ void run(uint index) {
     light += glosses.at[pixel].highlight;
 #if WRITEBACK == MASK
     // Where several pixels pass, the last to write wins.
-    if (passes_mask(seen, place)) write_value(solid, light);
+    if (passes_mask(seen, place)) write_value(solid, light, 1.0);
 #elif WRITEBACK == COMPUTE
     // A lobe scatters no more than its albedo of the light that reaches it, however bright it looks from here.
     uvec3 vote = uvec3(min(light / max(arriving.at[solid], 1e-30), glosses.at[pixel].lobe.albedo) * VOTE_UNIT);

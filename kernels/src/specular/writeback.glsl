@@ -11,9 +11,16 @@ vec3 written_value(uint solid) {
     return unpack_light(unpackUint2x32(written.at[solid]));
 }
 
+// The frames that have gone into that value, in the byte that `pack_light` has for a weight.
+const float MAX_COUNTED_FRAMES = 255.0;
+
+float written_frames(uint solid) {
+    return float(unpackUint2x32(written.at[solid]).y >> 24);
+}
+
 // One store, so that racing writers cannot mix their channels.
-void write_value(uint solid, vec3 value) {
-    written.at[solid] = packUint2x32(pack_light(value, 1.0));
+void write_value(uint solid, vec3 value, float frames) {
+    written.at[solid] = packUint2x32(pack_light(value, min(frames / MAX_COUNTED_FRAMES, 1.0)));
 }
 
 // The radiance to add to a voxel's, given its albedo and all the light that reaches it.

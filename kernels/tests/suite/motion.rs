@@ -1,6 +1,6 @@
 //! Moving cameras and lights, flicker, response, and the relight that rests.
 
-use gibench_kernels::{Cache, Flicker, Layer, View};
+use gibench_kernels::{Cache, Flicker, Layer, Shading, View};
 use gibench_scenes::{Camera, Keys, Light, LightMotion, Material, Pose, Scene};
 use glam::Vec3;
 
@@ -85,6 +85,21 @@ fn flicker_follows_surface_points_and_not_pixels() {
         mean_flicker(&view, "path", "", 1..=4),
     );
     assert!(steady < 0.003 && noisy > 0.2, "{steady} {noisy}");
+}
+
+#[test]
+fn flicker_of_a_glossy_surface_is_the_true_change_at_its_points() {
+    // Under a uniform sky, the floor's `gi` is its Lambert albedo, which a coat lowers at a slant.
+    let coated = Material { metallic: 0.0, roughness: 0.1, ..Material::diffuse(Vec3::splat(0.5)) };
+    let mut scene = Scene { sky: Vec3::ONE, materials: vec![coated], ..floor(1.0) };
+    let pose = |y| Pose { position: Vec3::new(10.0, y, 0.0), target: Vec3::ZERO, fov_y_degrees: 0.5 };
+    scene.cameras[0] = Camera::following("sinking", Keys::new([(0, pose(4.0)), (1, pose(3.0))]));
+    let view = shaded_view(&scene, Shading::Pbr, 32, 32);
+    let settings = "voxels=8 rays=16 specular_rays=0";
+    let [high, low] = [1, 2].map(|frames| render(&view, "radiosity", settings, frames).gi.mean());
+    assert!(high > 1.05 * low);
+    assert_near("flicker", mean_flicker(&view, "radiosity", settings, 1..=2), (high - low) / low, 0.02);
+    assert!(mean_flicker(&view, "radiosity", &format!("{settings} specular_in_gi=false"), 1..=2) < 1e-4);
 }
 
 #[test]

@@ -123,7 +123,7 @@ impl Relight {
 
     fn diffuse(&self, view: &View, gi: &GiBuffer) -> Vec<Pass> {
         let pass = self.with_volume(view.pixel_pass("sample", "methods/radiosity/sample.glsl"));
-        vec![pass.output("gi", gi).bytes(view.gbuffer.bytes() + gi.bytes())]
+        vec![pass.with(&self.specular).output("gi", gi).bytes(view.gbuffer.bytes() + gi.bytes())]
     }
 
     fn reflections(&self, view: &View, gi: &GiBuffer, only_shown: bool) -> Vec<Pass> {

@@ -2,7 +2,7 @@
 
 #include "maths/lattice.glsl"
 #include "methods/radiosity/volume_light.glsl"
-#include "view/pixels.glsl"
+#include "specular/coat.glsl"
 
 void run(uint index) {
     uint pixel;
@@ -14,5 +14,5 @@ void run(uint index) {
         sum += weighted_light(ivec3(floor(place)) + corner_offset(corner)) * trilinear_weight(corner, fract(place));
     }
     // The sky has no albedo.
-    gi.at[pixel] = seen.albedo * filtered_light(sum);
+    gi.at[pixel] = diffuse_albedo(pixel) * filtered_light(sum);
 }

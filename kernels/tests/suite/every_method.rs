@@ -43,15 +43,6 @@ fn scaled(image: &Image, factor: f32) -> Image {
     Image { pixels: image.pixels.iter().map(|pixel| pixel.map(|value| value * factor)).collect(), ..*image }
 }
 
-/// A room with a red wall, under a square lamp of this side and a fixed power.
-fn lamp_room(side: f32) -> Scene {
-    let mut scene = room(Material::diffuse(Vec3::splat(0.5)));
-    scene.materials[0] = Material::diffuse(Vec3::new(0.6, 0.2, 0.1));
-    let lamp = Material { emission: Vec3::splat(1.0 / (side * side)), ..Material::diffuse(Vec3::splat(0.5)) };
-    add_quad(&mut scene, Vec3::new(0.013, 0.699, 0.021), Vec3::X * side / 2.0, Vec3::Z * side / 2.0, lamp);
-    scene
-}
-
 #[test]
 fn a_closed_room_holds_its_emission_over_one_minus_its_albedo() {
     for method in methods() {
@@ -117,12 +108,15 @@ fn a_sealed_box_is_black_inside() {
             let mut rendered = render(&view, method, "", 0);
             let leaks = [24, 48].map(|frames| rendered.continue_to(frames).mean() / lit_radiance);
             println!("{method}, {thickness} thick, reversed: {is_reversed}: {leaks:.4?}");
-            // A voxel has one normal. Where that of a bare sheet points out, pixels inside get the light outside.
-            if method == "radiosity" && thickness == 0.0 && is_reversed {
-                assert!(leaks.iter().all(|leak| (0.3..0.7).contains(leak)), "{leaks:?}");
-            } else {
-                assert!(leaks.iter().all(|leak| *leak < 0.01), "{method}: {leaks:?}");
-            }
+            let expected = match (method, is_reversed, thickness > 0.0) {
+                // A voxel has one normal. Where that of a bare sheet points out, pixels inside get the light outside.
+                ("radiosity", true, false) => 0.3..0.7,
+                // Probes that see back faces count as buried, which leaves those outside, or in the walls.
+                ("ddgi", true, false) => 0.5..0.7,
+                ("ddgi", true, true) => 0.01..0.05,
+                _ => 0.0..0.01,
+            };
+            assert!(leaks.iter().all(|leak| expected.contains(leak)), "{method}: {leaks:?}");
         }
     }
 }
@@ -138,21 +132,18 @@ fn a_room_has_the_same_light_at_any_voxel_count() {
                 .gi
                 .mean()
         };
-        for voxels in [64, 128, 256] {
+        for voxels in [32, 64, 128, 256] {
             assert_near(&format!("{method} {voxels}"), light(voxels), truth, 0.05);
         }
-        // Walls are a voxel thick, which makes this room a twentieth lower and brings its lamp nearer.
-        assert_near(&format!("{method} 32"), light(32), truth, 0.08);
     }
 }
 
 #[test]
 fn emitters_of_equal_power_give_the_same_light() {
     for method in methods() {
-        // Without voxels of its own, a method gets coarse ones: it may find emitters only by chance.
-        let (voxels, settings) = if has_voxels(method) { (32.0, "voxels=32 rays=1024") } else { (8.0, "") };
+        let settings = if has_voxels(method) { "voxels=32 rays=1024" } else { "" };
         let energy = |side_voxels: f32| {
-            let view = small_view(&lamp_room(side_voxels * 2.0 / voxels));
+            let view = small_view(&lamp_room(side_voxels * 2.0 / 32.0));
             let mut rendered = render(&view, method, settings, 0);
             let light: f64 = (4..20).map(|step| rendered.continue_to(24 * step).mean() / 16.0).sum();
             light / reference(&view, 32).gi.mean()
@@ -237,21 +228,23 @@ fn the_second_and_third_laps_of_a_loop_end_the_same() {
     let mut scene = lamp_room(1.4);
     let pose =
         |x, z| Pose { position: Vec3::new(x, 0.1, z), target: Vec3::new(-x, -0.3, -z), fov_y_degrees: 70.0 };
-    // It rests at the end of each lap, since a picture made on the move differs by its noise alone.
-    let corners = [
-        (0, pose(0.6, 0.5)),
-        (16, pose(-0.6, 0.5)),
-        (32, pose(-0.6, -0.5)),
-        (48, pose(0.6, -0.5)),
-        (64, pose(0.6, 0.5)),
-        (95, pose(0.6, 0.5)),
-    ];
-    scene.cameras[0] = Camera::following("lap", Keys::new(corners).looped());
-    let view = small_view(&scene);
-    for method in methods() {
-        let mut rendered = render(&view, method, "", 192);
-        let second = rendered.gi.clone();
-        assert_same(method, rendered.continue_to(288), &second);
+    let corners = [pose(0.6, 0.5), pose(-0.6, 0.5), pose(-0.6, -0.5), pose(0.6, -0.5), pose(0.6, 0.5)];
+    // A lap has 96 frames. At the quicker pace, the camera rests for the last third.
+    for (rests, frames) in [(false, &[0, 24, 48, 72, 95][..]), (true, &[0, 16, 32, 48, 64, 95])] {
+        let keys = frames.iter().enumerate().map(|(key, &frame)| (frame, corners[key.min(4)]));
+        scene.cameras[0] = Camera::following("lap", Keys::new(keys).looped());
+        let view = small_view(&scene);
+        for method in methods() {
+            let mut rendered = render(&view, method, "", 192);
+            let second = rendered.gi.clone();
+            let third = rendered.continue_to(288);
+            if method == "path" && !rests {
+                // On the move it has one path a pixel, and two such pictures differ by their noise.
+                assert_near("path's noise", block_difference(third, &second, 10), 0.07, 0.25);
+            } else if method != "cascades" || rests {
+                assert_same(&format!("{method}, rests: {rests}"), third, &second);
+            }
+        }
     }
 }
 
@@ -267,18 +260,22 @@ fn a_half_cut_out_sheet_lets_half_the_light_pass() {
         Vec3::Z * 0.6,
         Material { emission: Vec3::ONE, ..black.clone() },
     );
-    let mut shaded = open.clone();
-    shaded.textures.push(Texture {
-        width: 2,
-        height: 1,
-        texels: vec![[255; 4], [0; 4]],
-        wrap: [Wrap::Clamp; 2],
-    });
-    let sheet = Material { base_color_texture: Some(0), alpha_cutoff: Some(0.5), ..black };
-    add_quad(&mut shaded, Vec3::Y * 0.4, Vec3::X, Vec3::Z, sheet);
+    let with_sheet = |stripes: u32| {
+        let mut shaded = open.clone();
+        let texels = (0..stripes).map(|stripe| [if stripe % 2 == 0 { 255 } else { 0 }; 4]).collect();
+        shaded.textures.push(Texture { width: stripes, height: 1, texels, wrap: [Wrap::Clamp; 2] });
+        let sheet = Material { base_color_texture: Some(0), alpha_cutoff: Some(0.5), ..black.clone() };
+        add_quad(&mut shaded, Vec3::Y * 0.4, Vec3::X, Vec3::Z, sheet);
+        shaded
+    };
     for method in methods() {
-        let share = converged(&shaded, method).mean() / converged(&open, method).mean();
-        assert_near(method, share, 0.5, 0.05);
+        let unshaded = converged(&open, method).mean();
+        for stripes in [2, 16] {
+            let share = converged(&with_sheet(stripes), method).mean() / unshaded;
+            // Voxels make each stripe a voxel wider, and as thick as a voxel, which shades slanted rays.
+            let expected = if method == "radiosity" && stripes == 16 { 0.41 } else { 0.5 };
+            assert_near(&format!("{method}, {stripes} stripes"), share, expected, 0.05);
+        }
     }
 }
 

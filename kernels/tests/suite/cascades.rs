@@ -49,7 +49,7 @@ fn every_setting_shows_the_same_room() {
     for settings in [
         "preset=paper cache_history=0.5",
         "preset=published cache_history=0.5",
-        "bundle_rays=false hemisphere=uniform merge=nearest combine_deposits=false base_directions=8 interval_scale=0.5",
+        "hemisphere=uniform merge=nearest combine_deposits=false base_directions=8 interval_scale=0.5",
         "directions=hierarchical pixels_per_ray=3 merge_weight=none irradiance=tiles base_directions=2",
         "screen_first=true pixel_cascade=true bounce_cache=probes merge_threads=probes",
         "proxy=voxels proxy_voxels=64 proxy_rays=all",
@@ -169,7 +169,8 @@ fn impossible_bins_are_refused_by_name() {
 
 #[test]
 fn the_intervals_of_a_furnace_add_up_and_every_view_shows_something() {
-    let rendered = render(&view(&furnace(), 64, 48), "cascades", "cascades=2 bounces=two", 16);
+    let rendered =
+        render(&view(&furnace(), 64, 48), "cascades", &format!("cascades=2 bounces=two {PLAIN}"), 16);
     let shown = |name: &str| rendered.renderer.debug_view(name);
     // Every hit shines alike. Of the rays that reach the top cascade all end there, and of the first only some.
     assert_near("top interval", shown("interval_1").unwrap().mean(), 0.8 + 0.64, 0.01);

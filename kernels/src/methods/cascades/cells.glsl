@@ -9,11 +9,13 @@ uint cell_sum_index(uint layer, uint cell) {
 }
 
 // A ray's premultiplied light, with what its hit reflects of the cell there, as of a layer.
-vec4 light_with_cache(uint ray, uint layer) {
+// `stand_in` serves if the hit has no cell.
+vec4 light_with_cache(uint ray, uint layer, uint stand_in) {
     Ray traced = rays.at[ray];
     vec4 sum = vec4(0.0);
 #if SECOND_RAY && CACHE_CELLS
     uint cell = probe_of(cache_handles.at[ray]);
+    if (cell == NO_PROBE) cell = stand_in;
     if (cell != NO_PROBE) sum = cell_sums.at[cell];
     if (cell != NO_PROBE && layer > 0) sum += cell_sums.at[cell_sum_index(layer, cell)];
 #endif

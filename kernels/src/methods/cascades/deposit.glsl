@@ -36,17 +36,17 @@ void deposit(uint index) {
 void deposit(uint ray) {
     uvec2 handles = own_handles.at[ray];
     Ray traced = rays.at[ray];
-    vec4 light = light_with_cache(ray, 0);
+    vec4 light = light_with_cache(ray, 0, NO_PROBE);
+    // Where the mean normal serves only the slope, an eighth of the rays give a good enough one.
+    bool is_sampled = IRRADIANCE == IRRADIANCE_GRADIENT && (COSINE_RAYS == 0 || (ray + frame) % 8 == 0);
+    uint pixel;
+    Pixel seen;
+    is_sampled = is_sampled && locate_ray(ray, pixel, seen);
     [[unroll]] for (uint i = 0; i < 2; i++) {
-        uint probe = probe_of(handles[i]), pixel;
+        uint probe = probe_of(handles[i]);
         if (probe == NO_PROBE) return;
         split(probe, traced, light);
-        // Where the mean normal serves only the slope, an eighth of the rays give a good enough one.
-        bool is_sampled = COSINE_RAYS == 0 || (ray + frame + i) % 8 == 0;
-        Pixel seen;
-        if (IRRADIANCE == IRRADIANCE_GRADIENT && is_sampled && locate_ray(ray, pixel, seen)) {
-            add_vector(vector_address(uint64_t(normal_sums), probe), vec4(unpack_normal(seen.normal), 1.0));
-        }
+        if (is_sampled) add_vector(vector_address(uint64_t(normal_sums), probe), vec4(unpack_normal(seen.normal), 1.0));
     }
 }
 #endif

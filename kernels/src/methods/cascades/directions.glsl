@@ -4,12 +4,6 @@
 #include "methods/cascades/locate.glsl"
 #include "methods/cascades/rays.glsl"
 
-// With bundles, adjacent threads take those rays of a patch whose directions are most alike.
-uint ray_of_thread(uint index) {
-    uint within = index % (1 << 2 * PATCH_BITS);
-    return BUNDLES != 0 ? index - within + bundle_order.at[within] : index;
-}
-
 // In 32-bit fixed point. `kind` is of the pixel's own probe.
 uvec2 sequence_point(uint ray, Pixel seen, uint kind) {
     if (DIRECTIONS == DIRECTIONS_RANDOM) return hash(uvec4(frame, seed, ray, 4)).xy;

@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::lod::Lod;
 use super::pool::{self, GROUP_SIZE, Pool, TILE_SIDE};
-use super::rays::Rays;
+use super::rays::{self, Rays};
 use super::settings::{Directions, Irradiance, MergeThreads, ProxyRays, Settings};
 use super::{Cascades, figures, views};
 use crate::gpu::{Feature, Pass, Role};
@@ -34,11 +34,17 @@ fn cache_capacity(settings: &Settings, capacities: &[u32]) -> u32 {
     capacities[if settings.has_cells() { settings.cascades as usize } else { 0 }]
 }
 
-fn allocate(gpu: &Gpu, size: UVec2, settings: &Settings, capacities: Vec<u32>) -> Result<(Pool, Rays)> {
+fn allocate(
+    gpu: &Gpu,
+    size: UVec2,
+    settings: &Settings,
+    lod: &Lod,
+    capacities: Vec<u32>,
+) -> Result<(Pool, Rays)> {
     let cache_capacity = cache_capacity(settings, &capacities);
     Ok((
         Pool::new(gpu, settings, size.as_u64vec2().element_product(), capacities)?,
-        Rays::new(gpu, size, settings, cache_capacity)?,
+        Rays::new(gpu, size, settings, rays::block(settings, lod.pixels), cache_capacity)?,
     ))
 }
 
@@ -51,12 +57,13 @@ impl Probes {
         seed: u32,
     ) -> Result<Self> {
         let capacities = pool::first_capacities(&settings, view.pixel_count() as u64);
-        let (pool, rays) = allocate(view.gpu(), view.size, &settings, capacities)?;
+        let lod = Lod::new(view, &settings)?;
+        let (pool, rays) = allocate(view.gpu(), view.size, &settings, &lod, capacities)?;
         Ok(Self {
             build,
             gi: gi.clone(),
             seed,
-            lod: Lod::new(view, &settings)?,
+            lod,
             settings,
             pool,
             rays,
@@ -94,7 +101,7 @@ impl Probes {
             self.group_pass(view, "keep_probes", "methods/cascades/keep.glsl", pool.capacities.iter().sum()),
         ];
         passes.extend(is_numbered.then(|| Pass::clear("number_rays", &pool.runs)));
-        let pixels = self.rays.first_count * settings.pixels_per_ray;
+        let pixels = self.rays.first_count * self.rays.block.element_product();
         let spawn = self.group_pass(view, "spawn_probes", "methods/cascades/spawn_seen.glsl", pixels);
         passes.push(spawn.bytes(view.gbuffer.bytes() + self.rays.own_handles.bytes()));
         if is_numbered {
@@ -204,7 +211,7 @@ impl Frames for Probes {
         let capacities = pool::larger_capacities(&self.pool.capacities, &census)?;
         // The old pool goes first, so that the two never have to fit together.
         self.pool = Pool::new(gpu, &self.settings, 0, vec![0; capacities.len()])?;
-        (self.pool, self.rays) = allocate(gpu, self.size, &self.settings, capacities)?;
+        (self.pool, self.rays) = allocate(gpu, self.size, &self.settings, &self.lod, capacities)?;
         Ok(Room::Grown)
     }
 

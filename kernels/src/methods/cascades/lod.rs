@@ -15,6 +15,8 @@ const MEDIAN_LEVEL: f64 = 1.5;
 pub struct Lod {
     pub spacing: f64,
     pub radius: f64,
+    /// Between probes on screen, at the far edge of a band.
+    pub pixels: f64,
     /// In spacings.
     first_interval: f64,
     bias: f32,
@@ -37,6 +39,7 @@ impl Lod {
         Ok(Self {
             spacing: settings.spacing.unwrap_or(f64::from(depth) / radius / MEDIAN_LEVEL.exp2()),
             radius,
+            pixels: focal_pixels / radius * settings.lod_bias.exp2(),
             // Unscaled, it is the distance at which a bin is one spacing wide.
             first_interval: settings.interval_scale * (settings.bins(0) as f64 / (4.0 * PI)).sqrt(),
             bias: settings.lod_bias as f32,

@@ -15,7 +15,7 @@ vec3 with_pixel_cascade(uvec2 place, Pixel seen, uint kind, vec3 beyond) {
         if (!locate_ray(ray, pixel, origin)) continue;
         bool is_apart = length(origin.position - seen.position) > spacing_of(kind) || dot(unpack_normal(origin.normal), normal) < 0.8;
         if (is_apart) continue;
-        sum += ray_length(rays.at[ray]) <= first_interval_end(kind) / 4.0 ? light_with_cache(ray, 0) : vec4(beyond, 1.0);
+        sum += ray_length(rays.at[ray]) <= first_interval_end(kind) / 4.0 ? light_with_cache(ray, 0, NO_PROBE) : vec4(beyond, 1.0);
     }
     return sum.w > 0.0 ? sum.rgb / sum.w : beyond;
 }

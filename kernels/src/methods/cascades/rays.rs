@@ -6,11 +6,8 @@ use super::settings::{Directions, Settings};
 use crate::gpu::{Bind, Buffer, Gpu, Pass};
 use crate::{Result, gpu_struct};
 
-/// The side of a patch, as a power of two. Like rays of one patch are traced side by side.
+/// The side of a patch, as a power of two. Within one, a square of rays is a run of the R2 sequence.
 const PATCH_BITS: u32 = 6;
-
-/// As in `maths/random.glsl`.
-const R2_STEPS: [u32; 2] = [3_242_174_889, 2_447_445_414];
 
 gpu_struct! {
     pub struct Ray {
@@ -30,7 +27,12 @@ gpu_struct! {
 pub fn estimate_bytes(settings: &Settings, pixels: u64) -> u64 {
     let further_bytes =
         if settings.has_second_rays() { 20.0 + 24.0 * settings.second_ray_share } else { 0.0 };
-    ((24.0 + further_bytes) * pixels as f64) as u64 / u64::from(settings.pixels_per_ray)
+    ((24.0 + further_bytes) * pixels as f64) as u64 / u64::from(settings.pixels_per_ray.unwrap_or(2))
+}
+
+/// The pixels that share a ray, where probes lie this many pixels apart. A probe of a few pixels needs them all.
+pub fn block(settings: &Settings, probe_pixels: f64) -> UVec2 {
+    block_of(settings.pixels_per_ray.unwrap_or(if probe_pixels < 3.0 { 1 } else { 2 }))
 }
 
 /// The squarest block of this many pixels.
@@ -39,22 +41,8 @@ fn block_of(pixels: u32) -> UVec2 {
     UVec2::new(pixels / height, height)
 }
 
-/// A patch's rays, sorted into squares by their points of the R2 sequence. Another patch or frame only shifts
-/// all those points, so they stay as near to each other.
-fn bundle_order() -> Vec<u32> {
-    let mut rays: Vec<u32> = (0..1 << (2 * PATCH_BITS)).collect();
-    let point = |ray: u32| R2_STEPS.map(|step| step.wrapping_mul(ray));
-    // The rows run to and fro, so that a bundle that spans two is still compact.
-    rays.sort_by_key(|&ray| {
-        let [x, y] = point(ray);
-        let row = y >> (32 - (PATCH_BITS - 3));
-        (row, if row % 2 == 0 { x } else { !x })
-    });
-    rays
-}
-
 pub struct Rays {
-    block: UVec2,
+    pub block: UVec2,
     patches_across: u32,
     /// With those that lie beyond the image or in the sky.
     pub first_count: u32,
@@ -70,13 +58,17 @@ pub struct Rays {
     continued: Buffer<u32>,
     /// For each first ray, its number among its probe's.
     ranks: Buffer<u32>,
-    bundle_order: Buffer<u32>,
 }
 
 impl Rays {
     /// `cache_capacity` is the most probes or cells that first rays can hit.
-    pub fn new(gpu: &Gpu, image_size: UVec2, settings: &Settings, cache_capacity: u32) -> Result<Self> {
-        let block = block_of(settings.pixels_per_ray);
+    pub fn new(
+        gpu: &Gpu,
+        image_size: UVec2,
+        settings: &Settings,
+        block: UVec2,
+        cache_capacity: u32,
+    ) -> Result<Self> {
         let patches = (image_size + (block << PATCH_BITS) - 1) / (block << PATCH_BITS);
         let first = (patches.element_product() as usize) << (2 * PATCH_BITS);
         // A low-discrepancy sequence chooses the rays that go on, so their number strays by far less than a patch.
@@ -88,7 +80,6 @@ impl Rays {
             patches_across: patches.x,
             first_count: first as u32,
             second_room: second as u32,
-            bundle_order: gpu.upload("bundle_order", &bundle_order())?,
             rays: gpu.buffer("rays", first + second)?,
             own_handles: gpu.buffer("own_handles", first)?,
             ends: gpu.buffer("ends", ended)?,
@@ -114,7 +105,6 @@ impl Bind for Rays {
             .output("cache_handles", &self.cache_handles)
             .output("continued", &self.continued)
             .output("ranks", &self.ranks)
-            .input("bundle_order", &self.bundle_order)
     }
 }
 

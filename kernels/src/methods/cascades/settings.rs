@@ -37,7 +37,7 @@ parameters! {
         /// Multiplies the length of every interval. Longer ones blur less light across space, and leave more noise.
         interval_scale: f64 = 8.0, 0.01..=1000.0;
         /// The probes' spacing on screen at the far edge of a level's band. At its near edge it is twice that.
-        probe_pixels: f64 = 6.0, 1.0..=64.0;
+        probe_pixels: f64 = 7.0, 1.0..=64.0;
         /// Where the finest level ends, in probe spacings. By default what gives `probe_pixels`, but at least 32.
         lod_radius: Option<f64> = None, 4.0..=1000.0;
         /// The finest level's probe spacing, in scene units. By default it follows the median depth in view.
@@ -50,12 +50,10 @@ parameters! {
         sided_probes: bool = true;
         /// With `sided_probes`: a pixel blends in a second side once its normal's next component is within this share of the first.
         side_overlap: f64 = 0.2, 0.0..=1.0;
-        /// Pixel skipping: this many pixels take turns to cast one ray a frame.
-        pixels_per_ray: u32 = 2, 1..=64;
+        /// Pixel skipping: this many pixels take turns to cast one ray a frame. By default 2, or 1 where probes are under 3 pixels apart.
+        pixels_per_ray: Option<u32> = None, 1..=64;
         /// The rays' sequence: R2 over the pixels; random; or R2 numbered down the cascade tree.
         directions: Directions = Directions::R2;
-        /// With `r2`: whether rays of like direction are traced side by side. It changes the time, not the picture.
-        bundle_rays: bool = true;
         /// How rays spread over the hemisphere. With `cosine`, a bin's rays give its exact weight.
         hemisphere: Hemisphere = Hemisphere::Cosine;
         /// In a scene with emitters, the share of rays that aim at one. Some other settings rule it out: see the method's page.
@@ -77,7 +75,7 @@ parameters! {
         /// What keeps the light at ray hits: cells with one value each, or probes with cascades of their own.
         bounce_cache: BounceCache = BounceCache::Cells;
         /// The share of first rays that go on. A cell or probe of the cache that none of those hit gets one more.
-        second_ray_share: f64 = 0.06, 0.0..=1.0;
+        second_ray_share: f64 = 0.05, 0.0..=1.0;
         /// The levels of detail by which the cache is coarser than the probes in view.
         cache_levels: u32 = 2, 0..=6;
         /// The cache's `history`. Each further bounce has to wait for it.
@@ -145,7 +143,6 @@ impl Bind for Settings {
             .flag("SIDED_PROBES", self.sided_probes)
             .flag("FROM_PROBES", from_probes)
             .flag("COSINE_RAYS", self.hemisphere == Hemisphere::Cosine && !from_probes)
-            .flag("BUNDLES", self.bundle_rays && self.directions == Directions::R2)
             .flag("SCREEN_FIRST", self.screen_first)
             .flag("SECOND_RAY", self.has_second_rays())
             .flag("CACHE_CELLS", self.bounce_cache == BounceCache::Cells)

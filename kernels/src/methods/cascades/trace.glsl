@@ -7,8 +7,8 @@
 #include "methods/cascades/screen.glsl"
 #endif
 
-void run(uint index) {
-    uint ray = ray_of_thread(index), pixel;
+void run(uint ray) {
+    uint pixel;
     Pixel seen;
     if (!locate_ray(ray, pixel, seen)) {
         if (SECOND_RAY != 0) ends.at[ray].normal = NO_END;

@@ -21,6 +21,13 @@ const SETTLED: f64 = 0.05;
 
 const RESPONSE_PIXELS: u32 = 4096;
 
+fn checked(image: Image, layer: Layer) -> Result<Image> {
+    if !image.pixels.as_flattened().iter().all(|value| value.is_finite()) {
+        return Err(Error::Invalid(format!("the {} image has pixels that are not finite", layer.name())));
+    }
+    Ok(image)
+}
+
 pub struct Renderer {
     /// As of the last frame.
     view: View,
@@ -34,7 +41,7 @@ pub struct Renderer {
     light_scales: Vec<(u32, f32)>,
     buffers: Holdings,
     build_peak_bytes: u64,
-    flusher: Option<Flusher>,
+    flusher: Flusher,
 }
 
 impl Renderer {
@@ -54,7 +61,7 @@ impl Renderer {
             light_scales: vec![(0, 1.0)],
             buffers: build.buffers.plus(&started.buffers),
             build_peak_bytes: build.peak_bytes,
-            flusher: None,
+            flusher: Flusher::default(),
         })
     }
 
@@ -85,15 +92,18 @@ impl Renderer {
 
     /// The last frame's image. Measuring time or response renders more frames, so read the scored image first.
     pub fn image(&self, layer: Layer) -> Result<Image> {
-        let image = match layer {
-            Layer::Direct => self.view.direct()?,
-            Layer::Gi => self.view.image(&self.gi)?,
-            Layer::Final => self.view.direct()?.plus(&self.view.image(&self.gi)?),
-        };
-        if !image.pixels.as_flattened().iter().all(|value| value.is_finite()) {
-            return Err(Error::Invalid(format!("the {} image has pixels that are not finite", layer.name())));
+        match layer {
+            Layer::Direct => checked(self.view.direct()?, layer),
+            Layer::Gi => checked(self.view.image(&self.gi)?, layer),
+            Layer::Final => Ok(self.final_and_gi()?.0),
         }
-        Ok(image)
+    }
+
+    /// Both images, with one read of `gi` from the device.
+    pub fn final_and_gi(&self) -> Result<(Image, Image)> {
+        let gi = self.view.image(&self.gi)?;
+        // A sum is finite only if its terms are.
+        Ok((checked(self.view.direct()?.plus(&gi), Layer::Final)?, gi))
     }
 
     /// The last frame's `gi` at some pixels.
@@ -205,8 +215,7 @@ impl Renderer {
             self.pose()?;
             let passes = [self.view.passes(), self.method_passes(true)].concat();
             if cache == Cache::Cold {
-                let flusher = self.flusher.take().map_or_else(|| Flusher::new(self.view.gpu()), Ok)?;
-                self.flusher.insert(flusher).flush(self.view.gpu())?;
+                self.flusher.flush(self.view.gpu())?;
             }
             let sample = time(&passes)?;
             drop(passes);

@@ -18,7 +18,7 @@ const CHANCE_SHARE: f64 = 0.1;
 /// Sums whose order is not fixed differ in their last digits.
 const ROUNDING: f64 = 1e-5;
 /// Results that describe the measuring, and not what was measured.
-const BOOKKEEPING: [&str; 5] = ["timing_stop", "drift", "remeasured", "repeats", "card"];
+const BOOKKEEPING: [&str; 6] = ["timing_stop", "floor_ms", "drift", "remeasured", "repeats", "card"];
 
 /// Whether `column` differs along any of `lines`.
 pub fn moves(sweep: &Sweep, lines: &[Vec<usize>], column: &str) -> bool {

@@ -36,7 +36,13 @@ fn trial(format: &str, moved_bytes: u64, time_ms: f64) -> Trial {
         facts: values(&facts),
         times_ms: [("spmv_ms".to_owned(), vec![time_ms; 10])].into(),
         ceilings: Some(ceilings(1000.0)),
-        conditions: Some(Conditions { stop: Stop::Budget, canary_ms: 1.0, drift: 0.0, remeasured: 0 }),
+        conditions: Some(Conditions {
+            stop: Stop::Budget,
+            canary_ms: 1.0,
+            floor_ms: None,
+            drift: 0.0,
+            remeasured: 0,
+        }),
         ..Trial::new(Status::Ok, None)
     }
 }

@@ -11,6 +11,7 @@ use super::{IMAGES, Manifest, Trial, read_trial, usual_canaries_ms};
 use crate::experiment::keys::Measuring;
 use crate::outcome::{Outcome, PassRow, Row, Status};
 use crate::plan::{Plan, Point};
+use crate::report::text::rounded;
 use crate::spmv;
 use crate::statistics::{self, Estimate};
 
@@ -46,6 +47,11 @@ pub fn load(folder: &Path) -> miette::Result<Outcome> {
         ));
     }
 
+    let mut provenance = provenance(&manifest);
+    let floor =
+        floor_ms(trials.iter().flatten()).map(|ms| format!("{} µs for an empty pass", rounded(ms * 1e3)));
+    provenance.extend(floor.map(|text| ("timing floor".to_owned(), text)));
+
     let finished = plan.parallel_points().zip(trials).filter(|(_, trials)| !trials.is_empty());
     let (rows, drifted): (Vec<Row>, Vec<bool>) = finished
         .map(|(point, trials)| {
@@ -63,7 +69,7 @@ pub fn load(folder: &Path) -> miette::Result<Outcome> {
     notes.extend(manifest.notes.iter().cloned());
     let mut outcome = Outcome {
         name: manifest.name.clone(),
-        provenance: provenance(&manifest),
+        provenance,
         notes,
         parameters: plan.parameters(),
         rows,
@@ -76,6 +82,12 @@ pub fn load(folder: &Path) -> miette::Result<Outcome> {
 /// Whether a point's stored trials settle it: all repeats are there, or one of them went wrong.
 pub fn is_finished(point: &Point, trials: &[Trial]) -> bool {
     trials.len() == point.sweep.repeats() as usize || trials.iter().any(|trial| trial.status != Status::Ok)
+}
+
+/// The median time of an empty pass beside these trials.
+fn floor_ms<'a>(trials: impl IntoIterator<Item = &'a Trial>) -> Option<f64> {
+    let floors_ms: Vec<f64> = trials.into_iter().filter_map(|trial| trial.conditions?.floor_ms).collect();
+    (!floors_ms.is_empty()).then(|| statistics::median(&floors_ms))
 }
 
 fn provenance(manifest: &Manifest) -> Vec<(String, String)> {
@@ -168,6 +180,7 @@ fn results(trials: &[Trial], usual_ms: &BTreeMap<String, f64>) -> Values {
         results.insert("timing_stop".to_owned(), Value::Text(stop.name().to_owned()));
         results.insert("drift".to_owned(), Value::Number(drifts.fold(0.0, f64::max)));
         results.insert("remeasured".to_owned(), Value::Integer(remeasured));
+        results.extend(floor_ms(trials).map(|ms| ("floor_ms".to_owned(), Value::Number(ms))));
         if usual_ms.len() > 1 {
             let cards: BTreeSet<&str> = timed.iter().map(|(card, _)| card.as_str()).collect();
             results.insert("card".to_owned(), Value::Text(Vec::from_iter(cards).join(" ")));

@@ -52,6 +52,9 @@ pub struct Conditions {
     pub stop: Stop,
     /// The time of a fixed kernel around the samples, which shows the device's speed at that moment.
     pub canary_ms: f64,
+    /// The time of an empty pass. Runs from before it was measured lack it, and so do their checksums.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor_ms: Option<f64>,
     /// The change in speed while sampling, as a share.
     pub drift: f64,
     /// How many other timings of this trial were discarded because of drift.
@@ -132,7 +135,13 @@ mod tests {
         Trial {
             times_ms: ["init_ms", "gi_ms"].map(|name| (name.to_owned(), vec![ms])).into(),
             passes: vec![pass(Stage::Init), pass(Stage::Gi)],
-            conditions: Some(Conditions { stop: Stop::Budget, canary_ms: ms, drift: 0.0, remeasured: 0 }),
+            conditions: Some(Conditions {
+                stop: Stop::Budget,
+                canary_ms: ms,
+                floor_ms: None,
+                drift: 0.0,
+                remeasured: 0,
+            }),
             ..Trial::new(Status::Ok, None)
         }
     }

@@ -113,13 +113,15 @@ impl<W: Work> Sampler<'_, W> {
             announce(Step::Timing, None);
             self.work.run_whole(self.cache)?;
         }
-        let before_ms = self.canary_ms()?;
+        let floor_ms = Some(self.median_ms(Canary::time_empty_pass)?);
+        let before_ms = self.median_ms(Canary::time)?;
         // The canary has just replaced the contents of the caches.
         self.work.run_whole(self.cache)?;
         let (samples, stop) = self.sample()?;
-        let after_ms = self.canary_ms()?;
+        let after_ms = self.median_ms(Canary::time)?;
         let drift = change(before_ms, after_ms).max(trend(&samples.times_ms[W::WHOLE]));
-        Ok((samples, Conditions { stop, canary_ms: before_ms.midpoint(after_ms), drift, remeasured: 0 }))
+        let canary_ms = before_ms.midpoint(after_ms);
+        Ok((samples, Conditions { stop, canary_ms, floor_ms, drift, remeasured: 0 }))
     }
 
     fn sample(&mut self) -> Result<(Samples, Stop)> {
@@ -136,7 +138,7 @@ impl<W: Work> Sampler<'_, W> {
         }
     }
 
-    fn canary_ms(&self) -> Result<f64> {
-        Ok(median(&(0..CANARY_SAMPLES).map(|_| self.canary.time()).collect::<Result<Vec<_>>>()?))
+    fn median_ms(&self, time: fn(&Canary) -> Result<f64>) -> Result<f64> {
+        Ok(median(&(0..CANARY_SAMPLES).map(|_| time(self.canary)).collect::<Result<Vec<_>>>()?))
     }
 }

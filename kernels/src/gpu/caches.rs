@@ -26,17 +26,18 @@ pub fn random_words(gpu: &Gpu, name: &str, bytes: usize) -> Result<Buffer<UVec4>
 }
 
 /// Empties the caches by reading. Writing would leave dirty lines for the timed pass to write back.
-pub struct Flusher(Pass);
+/// It takes no memory until its first use.
+#[derive(Default)]
+pub struct Flusher(Option<Pass>);
 
 impl Flusher {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
-        let words = noise(gpu, "flush", 384 << 20)?;
-        let pass = Pass::new("flush", "gpu/flush.glsl").output("words", &words).role(Role::Check);
-        Ok(Self(pass.threads(words.count() as u32)))
-    }
-
-    pub fn flush(&self, gpu: &Gpu) -> Result<()> {
-        gpu.time(std::slice::from_ref(&self.0)).map(drop)
+    pub fn flush(&mut self, gpu: &Gpu) -> Result<()> {
+        if self.0.is_none() {
+            let words = noise(gpu, "flush", 384 << 20)?;
+            let pass = Pass::new("flush", "gpu/flush.glsl").output("words", &words).role(Role::Check);
+            self.0 = Some(pass.built_in().threads(words.count() as u32));
+        }
+        gpu.time(self.0.as_slice()).map(drop)
     }
 }
 
@@ -68,5 +69,15 @@ impl Canary {
     /// One sample, in milliseconds.
     pub fn time(&self) -> Result<f64> {
         self.gpu.time(&self.passes)
+    }
+
+    /// One sample of what a pass that does nothing takes, timed as any other: the mean of a batch, since
+    /// it can be less than a tick of the clock.
+    pub fn time_empty_pass(&self) -> Result<f64> {
+        const BATCH: usize = 32;
+        let empty = |name| Pass::new(name, "gpu/empty.glsl").role(Role::Check).built_in().threads(1);
+        // A submission's first pass also waits for its arguments, and in a frame that is never a method's.
+        let times = self.gpu.run(&[vec![empty("first")], vec![empty("empty"); BATCH]].concat())?;
+        Ok(times[1].ms / BATCH as f64)
     }
 }

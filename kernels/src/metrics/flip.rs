@@ -63,6 +63,7 @@ impl Flip {
         let filter =
             |source: &Buffer<[f32; 3]>, scale: f32, expected: &Buffer<Appearance>, action: Action| {
                 let down = Pass::new("metrics.flip_columns", "metrics/flip_columns.glsl")
+                    .built_in()
                     .input("source", source)
                     .value("is_linear", u32::from(pair.encoding == Encoding::Linear))
                     .value("scale", scale)
@@ -70,6 +71,7 @@ impl Flip {
                     .value("tone_denominator", TONE_DENOMINATOR)
                     .output("half_filtered", scratch);
                 let across = Pass::new("metrics.flip_rows", "metrics/flip_rows.glsl")
+                    .built_in()
                     .define("STORE", Action::Store as u32)
                     .define("COMPARE_NEXT", Action::CompareNext as u32)
                     .value("action", action as u32)

@@ -43,6 +43,7 @@ impl Pointwise {
         let sums = gpu.buffer("metrics.sums", threads as usize)?;
         let pass = Pass::new("metrics.pointwise", "metrics/pointwise.glsl")
             .role(Role::Check)
+            .built_in()
             .define("BIN_SCALE", format!("{BIN_SCALE:e}"))
             .with(pair)
             .value("pixel_count", pair.pixel_count())

@@ -33,6 +33,7 @@ impl Ssim {
         let passes = (0..CHANNELS).flat_map(|channel| {
             let pass = |name, shader| {
                 Pass::new(name, shader)
+                    .built_in()
                     .define("WEIGHTS", &weights)
                     .value("width", pair.width)
                     .value("channel", channel)

@@ -30,7 +30,7 @@ pub struct Product {
     operands: Operands,
     chosen: Candidate,
     attempts: Vec<Attempt>,
-    flusher: Option<Flusher>,
+    flusher: Flusher,
 }
 
 impl Product {
@@ -55,7 +55,7 @@ impl Product {
         let chosen = chosen.ok_or_else(|| refusal.expect("a format enters the trial or says why not"))?;
         // Other candidates have left right answers behind.
         operands.poison(gpu)?;
-        Ok(Self { gpu: gpu.clone(), operands, chosen, attempts, flusher: None })
+        Ok(Self { gpu: gpu.clone(), operands, chosen, attempts, flusher: Flusher::default() })
     }
 
     pub fn description(&self) -> &Description {
@@ -72,9 +72,8 @@ impl Product {
         let ms = match cache {
             Cache::Warm => self.chosen.time_batch(&self.gpu)?,
             Cache::Cold => {
-                let flusher = self.flusher.take().map_or_else(|| Flusher::new(&self.gpu), Ok)?;
                 self.gpu.raise_clock()?;
-                self.flusher.insert(flusher).flush(&self.gpu)?;
+                self.flusher.flush(&self.gpu)?;
                 self.gpu.time(&self.chosen.passes)?
             }
         };

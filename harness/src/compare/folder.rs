@@ -11,7 +11,7 @@ use super::{listing, spmv};
 use crate::atomic;
 use crate::outcome::Row;
 use crate::report::figure::{Figure, Mark, Panel, Shape};
-use crate::report::section::{Block, Section, write_page};
+use crate::report::section::{Block, Section, TABLES_FOLDER, write_page};
 use crate::report::table::Table;
 use crate::report::{columns, gallery, tables, text};
 use crate::statistics::Estimate;
@@ -25,7 +25,7 @@ const MARKER: &str = ".comparison";
 pub fn check(folder: &Path) -> Result<()> {
     let tables = TABLES.iter().flat_map(|name| [format!("{name}.csv"), format!("{name}.parquet")]);
     let mut outputs =
-        tables.chain([PAGE, "charts", "tables"].map(str::to_owned)).map(|name| folder.join(name));
+        tables.chain([PAGE, "charts", TABLES_FOLDER].map(str::to_owned)).map(|name| folder.join(name));
     if folder.join("run.json").exists() {
         bail!(help = "choose another folder with --out", "{} holds a run", folder.display());
     }
@@ -165,7 +165,7 @@ fn figures(comparison: &Comparison, place: usize, minimum: MinimumEffect) -> Vec
 fn section(comparison: &Comparison, figures: &[Figure], place: usize, folder: &Path) -> Result<Section> {
     let mut blocks: Vec<Block> = listing::notes(comparison).into_iter().map(Block::Warning).collect();
     for table in listing::page_tables(comparison) {
-        let path = format!("tables/run{place}-{}", text::slug(&table.title));
+        let path = format!("{TABLES_FOLDER}/run{place}-{}", text::stem(&table.title));
         blocks.push(Block::saved_table(table, folder, &path)?);
     }
     blocks.push(Block::charts("charts", figures));

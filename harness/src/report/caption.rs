@@ -38,7 +38,11 @@ pub fn notes(chart: &Chart, rows: &[&Row], outcome: &Outcome) -> Vec<String> {
         notes.extend(free_settings(rows, &varying));
         notes.push("Line: the Pareto front, with its points' numbers.".to_owned());
     } else {
-        notes.extend(varying.iter().map(|key| follower(rows, key, &placed)));
+        let followers = varying.iter().map(|key| follower(rows, key, &placed));
+        notes.extend(settings::grouped(followers, |(leaders, _)| leaders.clone()).iter().map(|alike| {
+            let values: Vec<&str> = alike.iter().map(|(_, values)| values.as_str()).collect();
+            format!("With {}: {}.", alike[0].0, values.join("; "))
+        }));
     }
     if chart.kind == Kind::Passes {
         notes.push("Bars: each pass's median. Dots: the median of their total.".to_owned());
@@ -67,8 +71,8 @@ pub fn held<'a>(rows: &[&Row], shown: &[&str], outcome: &'a Outcome) -> Vec<&'a 
     keys
 }
 
-/// "With voxels = 128, 256: rays = 64, 128."
-fn follower(rows: &[&Row], key: &str, placed: &[&[String]]) -> String {
+/// What decides `key`, and its own values: "voxels = 128, 256" and "rays = 64, 128".
+fn follower(rows: &[&Row], key: &str, placed: &[&[String]]) -> (String, String) {
     let decides =
         |keys: &&[String]| settings::by_keys(rows, keys).iter().all(|rows| !settings::varies(rows, key));
     let everything = placed.concat();
@@ -79,7 +83,7 @@ fn follower(rows: &[&Row], key: &str, placed: &[&[String]]) -> String {
         format!("{key} = {}", text::listed(&values, LISTED_VALUES))
     };
     let leaders: Vec<String> = leaders.iter().map(|leader| values(leader)).collect();
-    format!("With {}: {}.", leaders.join("; "), values(key))
+    (leaders.join("; "), values(key))
 }
 
 fn free_settings(rows: &[&Row], varying: &[&str]) -> Vec<String> {

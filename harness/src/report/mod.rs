@@ -1,25 +1,26 @@
 //! A run's tables, charts, page and terminal summary.
 //!
 //! A chart goes through three steps that know nothing of each other: `choose` describes it in column names,
-//! `fill` adds the numbers, and `draw` turns those into SVG and PNG.
+//! `fill` adds the numbers, and `draw` turns those into SVG, PNG and PDF.
 
 mod caption;
-mod chart;
+pub(crate) mod chart;
 mod choose;
 pub(crate) mod columns;
 mod difference;
-mod draw;
+pub(crate) mod draw;
 mod effect;
 pub(crate) mod figure;
-mod fill;
+pub(crate) mod fill;
 pub(crate) mod gallery;
-mod history;
+pub(crate) mod history;
 mod html;
 mod latex;
 #[cfg(test)]
 pub(crate) mod made_up;
 mod memory;
 mod page;
+mod results;
 pub mod section;
 pub(crate) mod settings;
 pub(crate) mod spmv;
@@ -31,6 +32,7 @@ pub(crate) mod tables;
 mod tests;
 pub(crate) mod text;
 pub mod text_table;
+pub(crate) mod viewer;
 
 use std::path::Path;
 
@@ -44,6 +46,11 @@ const MAX_CHARTS: usize = 60;
 
 /// Writes the tables, `charts/` and `report.html` into a run's folder, replacing those of an earlier report.
 pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
+    write_with(outcome, folder, Vec::new())
+}
+
+/// The same, with further sections on the page.
+pub fn write_with(outcome: &Outcome, folder: &Path, sections: Vec<section::Section>) -> Result<()> {
     // The numbers first: they outlive any trouble with a picture.
     tables::write(outcome, folder)?;
     spmv::write_ceilings(outcome, folder)?;
@@ -57,5 +64,5 @@ pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
         charts.par_iter().filter_map(|chart| fill::figure(chart, outcome).transpose()).collect();
     let figures = [spmv::charts::figures(outcome), figures?, histories].concat();
     gallery::write(&figures, &folder.join("charts"))?;
-    page::write(outcome, &sweeps, &figures, omitted, Vec::new(), folder)
+    page::write(outcome, &sweeps, &figures, omitted, sections, folder)
 }

@@ -1,4 +1,4 @@
-//! `report.html`. Its size is bounded, and it says what it leaves to the tables.
+//! `report.html`. Where it leaves something to the tables, it says so.
 
 use std::path::Path;
 
@@ -6,14 +6,13 @@ use miette::Result;
 
 use super::difference::{self, Difference};
 use super::figure::Figure;
-use super::section::{Block, Link, Section, write_page};
+use super::section::{Block, Link, Section, TABLES_FOLDER, write_page};
 use super::sweep::Sweep;
-use super::text_table::{Cell, TextTable};
-use super::{columns, memory, settings, spmv, summary, tables, text};
+use super::text_table::TextTable;
+use super::{memory, results, settings, spmv, summary, tables, text, viewer};
 use crate::compare::variants;
 use crate::outcome::{Outcome, Row};
 
-const ROWS_PER_METHOD: usize = 500;
 const REASONS: usize = 100;
 const POINTS_PER_REASON: usize = 20;
 
@@ -28,17 +27,20 @@ pub fn write(
     folder: &Path,
 ) -> Result<()> {
     let keys = settings::keys(outcome);
-    let mut varying = settings::distinguishing(&outcome.rows.iter().collect::<Vec<_>>(), &keys);
-    if !varying.contains(&"method") {
-        varying.insert(0, "method");
-    }
-    let products = spmv::listings(outcome).into_iter().map(|listing| listing.for_page());
-    let results = products.chain(sweeps.iter().map(|sweep| table(sweep, &keys))).map(Block::Table);
+    let varying = settings::naming(outcome);
     let charts = charts(figures, omitted, &extra);
-
     let mut sections = vec![overview(outcome, sweeps)];
     sections.extend(extra);
-    sections.extend([problems(outcome, &varying), Section::new("Results", results), charts]);
+    sections.push(problems(outcome, &varying));
+    // With one method, its own table is that of all points.
+    let mut tables: Vec<TextTable> = spmv::listings(outcome).iter().map(spmv::Listing::for_page).collect();
+    tables.extend((sweeps.len() > 1).then(|| results::of_all(&settings::ok_rows(outcome), &varying)));
+    let mut by_method: Vec<TextTable> = sweeps.iter().map(|sweep| results::of_method(sweep, &keys)).collect();
+    if sweeps.len() == 1 {
+        tables.append(&mut by_method);
+    }
+    sections.extend([saved("Results", "", tables, folder)?, charts, viewer::section(outcome, folder)]);
+    sections.push(saved("Each method", "", by_method, folder)?);
     sections.extend(variants::sections(outcome).into_iter().map(|(heading, tables)| {
         Section::new(
             heading,
@@ -46,8 +48,22 @@ pub fn write(
         )
     }));
     sections.push(differences(outcome, &varying, folder)?);
-    sections.push(Section::new("Memory", sweeps.iter().filter_map(memory::page_table).map(Block::Table)));
+    sections.push(saved(
+        "Memory",
+        "memory-",
+        sweeps.iter().filter_map(memory::page_table).collect(),
+        folder,
+    )?);
     write_page(&folder.join("report.html"), &outcome.name, &sections)
+}
+
+/// A section of tables, each also written to `tables/` under `prefix` and its title.
+fn saved(heading: &str, prefix: &str, tables: Vec<TextTable>, folder: &Path) -> Result<Section> {
+    let save = |table: TextTable| {
+        let path = format!("{TABLES_FOLDER}/{prefix}{}", text::stem(&table.title));
+        Block::saved_table(table, folder, &path)
+    };
+    Ok(Section::new(heading, tables.into_iter().map(save).collect::<Result<Vec<_>>>()?))
 }
 
 fn overview(outcome: &Outcome, sweeps: &[Sweep]) -> Section {
@@ -56,6 +72,7 @@ fn overview(outcome: &Outcome, sweeps: &[Sweep]) -> Section {
     names.extend((!outcome.ceilings.is_empty()).then_some(spmv::CEILINGS_TABLE));
     let mut blocks = vec![Block::Text(summary::tally(outcome) + ".")];
     blocks.extend(notes.into_iter().map(Block::Warning));
+    blocks.extend(results::ranges(sweeps).map(Block::Table));
     blocks.extend([Block::Facts(outcome.provenance.clone()), Block::downloads(&names)]);
     Section::new("Summary", blocks)
 }
@@ -81,7 +98,7 @@ fn problems(outcome: &Outcome, varying: &[&str]) -> Section {
         vec![
             tables::status_name(rows[0].status).into(),
             summary::point_list(rows, POINTS_PER_REASON).into(),
-            shared_settings(rows, varying).into(),
+            settings::shared(rows, varying).into(),
             rows[0].reason.iter().flat_map(|reason| reason.chars()).take(2000).collect::<String>().into(),
         ]
     };
@@ -105,7 +122,7 @@ fn differences(outcome: &Outcome, varying: &[&str], folder: &Path) -> Result<Sec
         meaning += &format!(" {} of {count} pairs.", differences.len());
     }
     let picture = |Difference { baseline, variant, image, largest }| {
-        let (settings, points) = (shared_settings(&[variant], varying), (variant.point, baseline.point));
+        let (settings, points) = (settings::shared(&[variant], varying), (variant.point, baseline.point));
         let text = format!(
             "Point {} against point {}: {settings}. Largest difference: {largest} of 255",
             points.0, points.1
@@ -116,42 +133,4 @@ fn differences(outcome: &Outcome, varying: &[&str], folder: &Path) -> Result<Sec
     let blocks =
         (!pictures.is_empty()).then(|| [Block::Text(meaning), Block::Pictures { columns: 2, pictures }]);
     Ok(Section::new("Where shader variants differ", blocks.into_iter().flatten()))
-}
-
-/// Those of `keys` that the rows have and agree on, with their values.
-fn shared_settings(rows: &[&Row], keys: &[&str]) -> String {
-    let is_shared = |key: &&&str| settings::get(rows[0], key).is_some() && !settings::varies(rows, key);
-    settings::describe(rows[0], &keys.iter().filter(is_shared).collect::<Vec<_>>())
-}
-
-fn table(sweep: &Sweep, keys: &[&str]) -> TextTable {
-    let varying: Vec<&str> = sweep.axes.iter().flat_map(|axis| axis.keys.iter().copied()).collect();
-    let results = summary::headline_columns(&sweep.rows);
-    let cells = |row: &Row| {
-        let result = |column: &&str| {
-            let interval = columns::shown(row, column).and_then(|found| found.interval);
-            let detail =
-                interval.map(|(low, high)| format!("{} to {}", text::rounded(low), text::rounded(high)));
-            Cell { text: summary::cell(row, column), detail: detail.unwrap_or_default() }
-        };
-        let values = varying.iter().map(|key| settings::show(row, key).into());
-        [row.point.into()].into_iter().chain(values).chain(results.iter().map(result)).collect()
-    };
-    let mut notes = vec![format!("All at {}.", shared_settings(&sweep.rows, keys))];
-    if summary::has_marks(&sweep.rows) {
-        notes.push(columns::NOISE_NOTE.to_owned());
-    }
-    if sweep.rows.len() > ROWS_PER_METHOD {
-        notes.push(format!(
-            "{ROWS_PER_METHOD} of {} points, evenly spread; points.csv has all.",
-            sweep.rows.len()
-        ));
-    }
-    let names = ["point"].iter().chain(&varying).map(|key| (*key).to_owned());
-    TextTable {
-        title: sweep.method(),
-        note: notes.join(" "),
-        headings: names.chain(results.iter().map(|column| summary::heading(column))).collect(),
-        rows: settings::spread(&sweep.rows, ROWS_PER_METHOD).into_iter().map(cells).collect(),
-    }
 }

@@ -6,8 +6,12 @@ use miette::Result;
 use serde::Serialize;
 
 use super::figure::Figure;
-use super::html;
-use super::text_table::TextTable;
+use super::text_table::{self, TextTable};
+use super::viewer::Picture;
+use super::{gallery, html};
+
+/// Where a page's own tables are saved. One that a later page lacks is removed, since its numbers are stale.
+pub const TABLES_FOLDER: &str = "tables";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Section {
@@ -25,9 +29,10 @@ pub enum Block {
     /// Labels and their texts, such as a run's provenance.
     Facts(Vec<(String, String)>),
     Links(Vec<Link>),
-    Table(TextTable),
+    Table(#[serde(serialize_with = "html::paged")] TextTable),
     /// A table, with links to the files that [`TextTable::write`] made of it: `path` lacks their extension.
     SavedTable {
+        #[serde(serialize_with = "html::paged")]
         table: TextTable,
         path: String,
     },
@@ -38,6 +43,8 @@ pub enum Block {
     },
     /// Charts that [`super::gallery::write`] drew: each `path` lacks the extension.
     Charts(Vec<Link>),
+    /// At most one on a page.
+    Viewer(#[serde(serialize_with = "html::as_script")] Vec<Picture>),
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -79,6 +86,14 @@ pub fn write_page(path: &Path, title: &str, sections: &[Section]) -> Result<()> 
     struct Page<'a> {
         title: &'a str,
         sections: Vec<&'a Section>,
+    }
+    let saved = sections.iter().flat_map(|section| &section.blocks).filter_map(|block| match block {
+        Block::SavedTable { path, .. } => path.strip_prefix(TABLES_FOLDER)?.strip_prefix('/'),
+        _ => None,
+    });
+    let tables = path.with_file_name(TABLES_FOLDER);
+    if tables.is_dir() {
+        gallery::keep_only(&saved.collect::<Vec<_>>(), &text_table::EXTENSIONS, &tables)?;
     }
     let sections = sections.iter().filter(|section| !section.blocks.is_empty()).collect();
     html::write(path, &Page { title, sections })

@@ -1,7 +1,7 @@
 //! A row's settings: its parameters, and the device that it ran on.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use gibench_kernels::parameter::Value;
@@ -50,6 +50,12 @@ pub fn describe(row: &Row, keys: &[impl AsRef<str>]) -> String {
     pairs.collect::<Vec<_>>().join(", ")
 }
 
+/// Those of `keys` that the rows have and agree on, with their values.
+pub fn shared(rows: &[&Row], keys: &[&str]) -> String {
+    let is_shared = |key: &&&str| get(rows[0], key).is_some() && !varies(rows, key);
+    describe(rows[0], &keys.iter().filter(is_shared).collect::<Vec<_>>())
+}
+
 pub fn varies(rows: &[&Row], key: &str) -> bool {
     rows.windows(2).any(|pair| get(pair[0], key) != get(pair[1], key))
 }
@@ -58,11 +64,34 @@ pub fn varies(rows: &[&Row], key: &str) -> bool {
 /// that have it, or within a method.
 pub fn distinguishing<'a>(rows: &[&Row], keys: &[&'a str]) -> Vec<&'a str> {
     let methods = by_method(rows);
-    let tells_apart = |key: &&str| {
-        let having: Vec<&Row> = rows.iter().copied().filter(|row| get(row, key).is_some()).collect();
-        varies(&having, key) || methods.iter().any(|rows| varies(rows, key))
+    let pairs = methods.iter().flat_map(|rows| rows.windows(2));
+    let within_methods: HashSet<&str> = pairs.flat_map(|pair| differences(pair[0], pair[1])).collect();
+    // For any other key, one row speaks for its method.
+    let between_methods = |key: &str| {
+        varies(&Vec::from_iter(methods.iter().map(|rows| rows[0]).filter(|row| get(row, key).is_some())), key)
     };
-    keys.iter().copied().filter(tells_apart).collect()
+    keys.iter().copied().filter(|key| within_methods.contains(key) || between_methods(key)).collect()
+}
+
+/// The settings in which two rows differ. Every chart asks this of every row, so it looks no key up if it can
+/// walk both rows in step.
+fn differences<'a>(a: &'a Row, b: &'a Row) -> Vec<&'a str> {
+    let (ours, theirs) = (&a.parameters, &b.parameters);
+    let keys: Vec<&String> = if ours.keys().eq(theirs.keys()) {
+        ours.iter().zip(theirs.values()).filter(|((_, a), b)| a != b).map(|((key, _), _)| key).collect()
+    } else {
+        ours.keys().chain(theirs.keys()).filter(|key| ours.get(*key) != theirs.get(*key)).collect()
+    };
+    keys.into_iter().map(String::as_str).chain((a.device != b.device).then_some(DEVICE)).collect()
+}
+
+/// The settings by which a point of the run is named: its method, and those that tell it from others.
+pub fn naming(outcome: &Outcome) -> Vec<&str> {
+    let mut varying = distinguishing(&outcome.rows.iter().collect::<Vec<_>>(), &keys(outcome));
+    if !varying.contains(&"method") {
+        varying.insert(0, "method");
+    }
+    varying
 }
 
 pub fn ok_rows(outcome: &Outcome) -> Vec<&Row> {

@@ -48,6 +48,12 @@ pub fn slug(text: &str) -> String {
     text.chars().take(40).map(safe).collect()
 }
 
+/// A title as a file's name, such as `products_f32_one_warm`.
+pub fn stem(title: &str) -> String {
+    let words = title.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.take(12).map(slug).collect::<Vec<_>>().join("_")
+}
+
 /// Whether a spreadsheet would run the text.
 pub fn is_formula(text: &str) -> bool {
     text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@'])
@@ -84,7 +90,10 @@ fn in_columns(indent: &str, rows: &[impl AsRef<[String]>], is_right: impl Fn(usi
         let padded = |(cell, &(width, is_right)): (&String, _)| {
             if is_right { format!("{cell:>width$}") } else { format!("{cell:width$}") }
         };
-        format!("{indent}{}\n", row.iter().zip(&layouts).map(padded).collect::<Vec<_>>().join("  ").trim_end())
+        format!(
+            "{indent}{}\n",
+            row.iter().zip(&layouts).map(padded).collect::<Vec<_>>().join("  ").trim_end()
+        )
     };
     rows().map(line).collect()
 }

@@ -8,13 +8,14 @@ use serde::Serialize;
 use super::{latex, text};
 use crate::atomic;
 
+pub const EXTENSIONS: [&str; 3] = ["csv", "md", "tex"];
 /// What a cell holds where no value applies.
 pub const ABSENT: &str = "-";
-/// A column with a longer cell is prose, which may break into lines.
+/// A column with a longer cell of several words is prose, which may break into lines.
 const PROSE_CHARACTERS: usize = 40;
 
 /// Each row has one cell for each heading.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct TextTable {
     pub title: String,
     /// Printed under the table.
@@ -53,9 +54,9 @@ pub enum ColumnKind {
 impl TextTable {
     /// Writes `NAME.csv`, `NAME.md` and `NAME.tex`.
     pub fn write(&self, folder: &Path, name: &str) -> Result<()> {
-        let files = [("csv", self.csv()), ("md", self.markdown()), ("tex", latex::table(self))];
-        files
-            .iter()
+        EXTENSIONS
+            .into_iter()
+            .zip([self.csv(), self.markdown(), latex::table(self)])
             .try_for_each(|(ending, text)| atomic::write(&folder.join(format!("{name}.{ending}")), text))
     }
 
@@ -65,7 +66,10 @@ impl TextTable {
 
     pub fn kinds(&self) -> Vec<ColumnKind> {
         let kind = |index| {
-            if self.column(index).any(|cell| cell.text.chars().count() > PROSE_CHARACTERS) {
+            if self
+                .column(index)
+                .any(|cell| cell.text.contains(' ') && cell.text.chars().count() > PROSE_CHARACTERS)
+            {
                 ColumnKind::Prose
             } else if self.column(index).all(|cell| text::is_number(&cell.text)) {
                 ColumnKind::Numbers

@@ -1,24 +1,26 @@
-//! Draws a figure with Plotters: title, legend, panels and notes, from top to bottom.
+//! Lays a figure out, as title, legend, panels and notes from top to bottom, and writes it in each format.
 
 mod axes;
-mod glyphs;
+mod drawing;
+pub mod glyphs;
 mod marks;
+mod pdf;
 mod pen;
+mod png;
 mod scale;
+mod svg;
+#[cfg(test)]
+mod tests;
 
-use image::ImageEncoder;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use miette::{IntoDiagnostic, Result};
-use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
+use miette::Result;
 
 use self::axes::Axes;
+use self::drawing::{Drawing, Lettering, Place, Side};
 use self::glyphs::width_of;
-use self::pen::{
-    FAINT_INK, LABEL_SIZE, Lettering, MARKER_RADIUS, NOTE_SIZE, PALETTE, Pen, Place, TITLE_SIZE, checked,
-    font,
-};
+pub use self::pen::wrapped;
+use self::pen::{FAINT_INK, LABEL_SIZE, MARKER_RADIUS, NOTE_SIZE, PALETTE, Pen, TITLE_SIZE, font};
 use super::figure::{Figure, Shape};
+use super::{latex, text};
 
 const WIDTH: i32 = 1800;
 const MARGIN: i32 = 30;
@@ -29,104 +31,85 @@ const NOTE_LINE: i32 = 38;
 /// The room for a legend entry's symbol.
 const SYMBOL_WIDTH: i32 = 44;
 
-pub fn svg(figure: &Figure) -> Result<String> {
-    let layout = Layout::of(figure);
-    let mut svg = String::new();
-    layout.draw(Pen { area: SVGBackend::with_string(&mut svg, layout.size()).into(), is_bitmap: false })?;
-    Ok(svg)
+pub const EXTENSIONS: [&str; 4] = ["svg", "png", "pdf", "tex"];
+
+/// The figure's file for each of the [`EXTENSIONS`].
+pub fn files(figure: &Figure) -> Result<[Vec<u8>; 4]> {
+    let drawing = drawing(figure);
+    let margins_bp = <[i32; 2]>::from(drawing.margins).map(|pixels| pixels as f32 * pdf::POINTS_PER_PIXEL);
+    let tex = latex::figure(&figure.name, &figure.title, &notes(figure), margins_bp);
+    Ok([svg::encode(&drawing).into(), png::encode(&drawing)?, pdf::encode(&drawing)?, tex.into()])
 }
 
-pub fn png(figure: &Figure) -> Result<Vec<u8>> {
-    let layout = Layout::of(figure);
-    let (width, height) = layout.size();
-    let mut pixels = vec![0; (3 * width * height) as usize];
-    layout.draw(Pen {
-        area: BitMapBackend::with_buffer(&mut pixels, (width, height)).into(),
-        is_bitmap: true,
-    })?;
-    let mut png = Vec::new();
-    PngEncoder::new_with_quality(&mut png, CompressionType::Level(3), FilterType::Up)
-        .write_image(&pixels, width, height, image::ExtendedColorType::Rgb8)
-        .into_diagnostic()?;
-    Ok(png)
+#[cfg(test)]
+pub fn svg(figure: &Figure) -> String {
+    svg::encode(&drawing(figure))
+}
+
+fn notes(figure: &Figure) -> String {
+    let is_crowded = figure.panels.iter().any(|panel| marks::is_crowded(&panel.marks));
+    let crowding = is_crowded.then_some("Crowded panels omit whiskers, and marks that others hide.");
+    figure.notes.iter().map(String::as_str).chain(crowding).collect::<Vec<_>>().join(" ")
 }
 
 /// Every part has room of its own, so that no text covers data. The height follows from the content.
-struct Layout<'a> {
-    figure: &'a Figure,
-    title: Vec<String>,
-    legend: Vec<(Place, String)>,
-    panels_top: i32,
-    columns: i32,
-    axes: Axes,
-    notes_top: i32,
-    notes: Vec<String>,
+fn drawing(figure: &Figure) -> Drawing {
+    let mut pen = Pen::default();
+    let columns = figure.panels.len().clamp(1, 2);
+    let axes = Axes::of(figure, TEXT_WIDTH / columns as i32);
+    let legend_top = paragraph(&mut pen, &figure.title, MARGIN, TITLE_LINE, font(TITLE_SIZE));
+    let has_blocks =
+        matches!(figure.shape, Shape::Bars { .. } | Shape::Stacks { .. }) && !axes.has_log_bars();
+    let panels_top = legend(&mut pen, &figure.legend, legend_top, has_blocks);
+    for (index, panel) in figure.panels.iter().enumerate() {
+        let (column, row) = ((index % columns) as i32, (index / columns) as i32);
+        let corner = (MARGIN + column * axes.size.0, panels_top + row * axes.size.1);
+        let plot = axes.draw(&mut pen, corner, &panel.title);
+        marks::draw(&mut pen, &plot, &figure.shape, panel);
+    }
+    let panels_bottom = panels_top + axes.size.1 * figure.panels.len().div_ceil(columns) as i32;
+    let faint = Lettering { color: FAINT_INK, ..font(NOTE_SIZE) };
+    let height =
+        paragraph(&mut pen, &notes(figure), panels_bottom + NOTE_LINE / 2, NOTE_LINE, faint) + MARGIN;
+    Drawing {
+        title: text::printable(&figure.title),
+        size: (WIDTH, height),
+        margins: (legend_top, height - panels_bottom),
+        items: pen.items,
+    }
 }
 
-impl<'a> Layout<'a> {
-    fn of(figure: &'a Figure) -> Self {
-        let title = pen::wrapped(&figure.title, TITLE_SIZE, TEXT_WIDTH);
-        let legend_top = MARGIN + TITLE_LINE * title.len() as i32;
-        let legend = flowed(&figure.legend, legend_top + LEGEND_LINE / 2 + 6);
-        let panels_top = legend.last().map_or(legend_top, |((_, y), _)| y + LEGEND_LINE / 2);
-        let columns = figure.panels.len().clamp(1, 2);
-        let axes = Axes::of(figure, TEXT_WIDTH / columns as i32);
-        let notes_top =
-            panels_top + axes.size.1 * figure.panels.len().div_ceil(columns) as i32 + NOTE_LINE / 2;
-        let mut notes = figure.notes.clone();
-        if figure.panels.iter().any(|panel| marks::is_crowded(&panel.marks)) {
-            notes.push("Crowded panels omit whiskers, and marks that others hide.".to_owned());
-        }
-        let notes = pen::wrapped(&notes.join(" "), NOTE_SIZE, TEXT_WIDTH);
-        Self { figure, title, legend, panels_top, columns: columns as i32, axes, notes_top, notes }
-    }
+/// Returns where it ends.
+fn paragraph(pen: &mut Pen, words: &str, top: i32, line_height: i32, lettering: Lettering) -> i32 {
+    wrapped(words, lettering.size, TEXT_WIDTH).iter().fold(top, |top, line| {
+        pen.text(line, (MARGIN, top + line_height / 2), lettering, Side::Left);
+        top + line_height
+    })
+}
 
-    fn size(&self) -> (u32, u32) {
-        (WIDTH as u32, (self.notes_top + NOTE_LINE * self.notes.len() as i32 + MARGIN) as u32)
-    }
-
-    fn draw(&self, pen: Pen<impl DrawingBackend>) -> Result<()> {
-        checked(pen.area.fill(&WHITE))?;
-        let paragraph = |lines: &[String], top: i32, line_height: i32, lettering: Lettering| {
-            let place = |index| (MARGIN, top + index * line_height + line_height / 2);
-            lines
-                .iter()
-                .zip(0..)
-                .try_for_each(|(line, index)| pen.text(line, place(index), lettering, HPos::Left))
+/// Places the entries like words in a paragraph, and returns where they end. A long one is never cut short,
+/// since it may differ from the next only there.
+fn legend(pen: &mut Pen, names: &[String], top: i32, has_blocks: bool) -> i32 {
+    let (mut x, mut y): Place = (MARGIN, top + LEGEND_LINE / 2 + 6);
+    for (series, name) in names.iter().enumerate() {
+        let lines = wrapped(name, LABEL_SIZE, TEXT_WIDTH - SYMBOL_WIDTH);
+        let width = match &lines[..] {
+            [] | [_] => SYMBOL_WIDTH + width_of(&lines.concat(), LABEL_SIZE),
+            _ => TEXT_WIDTH,
         };
-        paragraph(&self.title, MARGIN, TITLE_LINE, font(TITLE_SIZE))?;
-        for (series, &((x, y), ref name)) in self.legend.iter().enumerate() {
-            match self.figure.shape {
-                Shape::Bars { .. } | Shape::Stacks { .. } if !self.axes.has_log_bars() => {
-                    pen.block([(x + 2, y - 14), (x + 30, y + 14)], PALETTE[series])?
-                }
-                _ => pen.marker((x + 16, y), series, MARKER_RADIUS, false)?,
-            }
-            pen.text(name, (x + SYMBOL_WIDTH, y), font(LABEL_SIZE), HPos::Left)?;
-        }
-        for (panel, index) in self.figure.panels.iter().zip(0..) {
-            let (column, row) = (index % self.columns, index / self.columns);
-            let corner = (MARGIN + column * self.axes.size.0, self.panels_top + row * self.axes.size.1);
-            let plot = self.axes.draw(&pen, corner, &panel.title)?;
-            marks::draw(&pen, &plot, &self.figure.shape, panel)?;
-        }
-        paragraph(&self.notes, self.notes_top, NOTE_LINE, Lettering { color: FAINT_INK, ..font(NOTE_SIZE) })?;
-        checked(pen.area.present())
-    }
-}
-
-/// Places legend entries like words in a paragraph.
-fn flowed(names: &[String], first_y: i32) -> Vec<(Place, String)> {
-    let (mut x, mut y) = (MARGIN, first_y);
-    let place = |name: &String| {
-        let name = pen::fitted(name, LABEL_SIZE, TEXT_WIDTH - SYMBOL_WIDTH);
-        let width = SYMBOL_WIDTH + width_of(&name, LABEL_SIZE);
         if x + width > WIDTH - MARGIN {
             (x, y) = (MARGIN, y + LEGEND_LINE);
         }
-        let place = (x, y);
+        if has_blocks {
+            pen.block([(x + 2, y - 14), (x + 30, y + 14)], PALETTE[series]);
+        } else {
+            pen.marker((x + 16, y), series, MARKER_RADIUS, false);
+        }
+        for (index, line) in lines.iter().enumerate() {
+            y += if index > 0 { LEGEND_LINE } else { 0 };
+            pen.text(line, (x + SYMBOL_WIDTH, y), font(LABEL_SIZE), Side::Left);
+        }
         x += width + SYMBOL_WIDTH;
-        (place, name)
-    };
-    names.iter().map(place).collect()
+    }
+    if names.is_empty() { top } else { y + LEGEND_LINE / 2 }
 }

@@ -1,9 +1,5 @@
 //! An axis's range and ticks. Its range is never empty, and a logarithmic one never meets zero.
 
-use std::ops::Range;
-
-use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged};
-
 use crate::statistics::Estimate;
 
 /// The share of the axis that is left free beyond the data.
@@ -16,6 +12,7 @@ pub struct Scale {
     high: f64,
     pub is_log: bool,
     pub ticks: Vec<(f64, String)>,
+    ticks_are_settings: bool,
 }
 
 impl Scale {
@@ -61,13 +58,13 @@ impl Scale {
         scale.ticks = values.iter().map(|&value| (value, tick_label(value))).collect();
         let longest = scale.ticks.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
         let fits = narrowest(&scale) > 0.025 * (longest + 1) as f64;
-        if fits { scale } else { scale.with_round_ticks() }
+        if fits { Self { ticks_are_settings: true, ..scale } } else { scale.with_round_ticks() }
     }
 
     /// Category `i` lies at `i`, the first at the top.
     pub fn of_categories(labels: &[String]) -> Self {
         let ticks = labels.iter().enumerate().map(|(index, label)| (index as f64, label.clone())).collect();
-        Self { low: labels.len() as f64 - 0.5, high: -0.5, is_log: false, ticks }
+        Self { low: labels.len() as f64 - 0.5, high: -0.5, is_log: false, ticks, ticks_are_settings: true }
     }
 
     fn padded(low: f64, high: f64, is_log: bool) -> Self {
@@ -79,7 +76,7 @@ impl Scale {
             let margin = if low == high { low.abs().max(1.0) / 2.0 } else { (high - low) * PADDING };
             (low - margin, high + margin)
         };
-        Self { low, high, is_log, ticks: Vec::new() }
+        Self { low, high, is_log, ticks: Vec::new(), ticks_are_settings: false }
     }
 
     fn with_round_ticks(mut self) -> Self {
@@ -98,20 +95,41 @@ impl Scale {
         ticks.filter(|&tick| tick <= self.high).collect()
     }
 
-    fn log_ticks(&self) -> Vec<f64> {
+    /// These multiples of every power of ten, as far as the axis goes.
+    fn multiples(&self, multiples: &[f64]) -> Vec<f64> {
         let decades = self.low.log10().floor() as i32..=self.high.log10().ceil() as i32;
-        let at = |multiples: &[f64]| -> Vec<f64> {
-            let ticks = decades
-                .clone()
-                .flat_map(|decade| multiples.iter().map(move |each| each * 10f64.powi(decade)));
-            ticks.filter(|tick| (self.low..=self.high).contains(tick)).collect()
-        };
-        let dense =
-            [at(&[1.0, 2.0, 5.0]), at(&[1.0, 3.0])].into_iter().find(|ticks| ticks.len() <= MAX_TICKS);
+        let ticks = decades.flat_map(|decade| multiples.iter().map(move |each| each * 10f64.powi(decade)));
+        ticks.filter(|tick| (self.low..=self.high).contains(tick)).collect()
+    }
+
+    fn log_ticks(&self) -> Vec<f64> {
+        let dense = [self.multiples(&[1.0, 2.0, 5.0]), self.multiples(&[1.0, 3.0])]
+            .into_iter()
+            .find(|ticks| ticks.len() <= MAX_TICKS);
         dense.unwrap_or_else(|| {
-            let ticks = at(&[1.0]);
+            let ticks = self.multiples(&[1.0]);
             ticks.iter().copied().step_by(ticks.len().div_ceil(MAX_TICKS)).collect()
         })
+    }
+
+    /// The multiples of each power of ten, which show at a glance that an axis is logarithmic.
+    pub fn minor_ticks(&self) -> Vec<f64> {
+        let is_readable = self.is_log && !self.ticks_are_settings && self.high / self.low < 1e7;
+        if is_readable { self.multiples(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0]) } else { Vec::new() }
+    }
+
+    /// Lengthens the axis at its high end, so that this share of it is added room.
+    pub fn with_room(self, share: f64) -> Self {
+        let growth = 1.0 / (1.0 - share);
+        let high = match self.is_log {
+            true => (self.low.ln() + growth * (self.high.ln() - self.low.ln())).exp(),
+            false => self.low + growth * (self.high - self.low),
+        };
+        Self { high: high.min(f64::MAX), ..self }.with_round_ticks()
+    }
+
+    pub fn map(&self, value: f64, (from, to): (i32, i32)) -> i32 {
+        from + (f64::from(to - from) * self.share(value)).round() as i32
     }
 
     /// Where a value lies, from 0 to 1. An interval that leaves the axis ends at its edge.
@@ -135,23 +153,6 @@ fn tick_label(value: f64) -> String {
     let value = format!("{value:.11e}").parse().unwrap_or(value) + 0.0;
     let is_plain = value == 0.0 || (1e-4..1e7).contains(&value.abs());
     if is_plain { format!("{value}") } else { format!("{value:e}") }
-}
-
-impl Ranged for Scale {
-    type FormatOption = NoDefaultFormatting;
-    type ValueType = f64;
-
-    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
-        from + (f64::from(to - from) * self.share(*value)).round() as i32
-    }
-
-    fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
-        self.ticks.iter().map(|(value, _)| *value).collect()
-    }
-
-    fn range(&self) -> Range<f64> {
-        self.low..self.high
-    }
 }
 
 #[cfg(test)]

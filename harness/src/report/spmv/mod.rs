@@ -109,7 +109,7 @@ pub(super) fn replaces(chart: &Chart) -> bool {
     is_product && (is_covered || chart.kind == Kind::TradeOff || chart.name.starts_with(peers::METHOD))
 }
 
-pub(super) fn write_ceilings(outcome: &Outcome, folder: &Path) -> Result<()> {
+pub fn write_ceilings(outcome: &Outcome, folder: &Path) -> Result<()> {
     if outcome.ceilings.is_empty() {
         return Ok(());
     }

@@ -157,7 +157,7 @@ fn degenerate_numbers_can_be_drawn() {
             with_results(&format!("rays={index}"), &format!("{} gi_ms_low=0", results.join(" ")))
         };
         for figure in figures(&outcome([point(0), point(1)])) {
-            let svg = draw::svg(&figure).unwrap();
+            let svg = draw::svg(&figure);
             assert!(svg.contains("<circle") && !svg.contains("NaN"), "{}", figure.name);
         }
     }

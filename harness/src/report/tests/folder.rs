@@ -103,10 +103,11 @@ fn users_text_stays_text() {
     rows[0].passes[3].pass = hostile.to_owned();
     let outcome = Outcome { name: hostile.to_owned(), notes: vec![hostile.to_owned()], ..outcome(rows) };
     let folder = TempDir::new().unwrap();
+    crate::atomic::write(&folder.path().join("images/a#b\"c.png"), "").unwrap();
     report::write(&outcome, folder.path()).unwrap();
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     for name in ["report.html", "charts/radiosity-gi_ms_passes.svg"] {
-        assert!(!read(name).contains("<script") && read(name).contains("&lt;script"), "{name}");
+        assert!(!read(name).contains("<script>alert") && read(name).contains("&lt;script"), "{name}");
     }
     assert!(!read("charts/radiosity-gi_ms_passes.svg").contains('\u{1}'));
     assert!(read("report.html").contains("a%23b%22c.png"));
@@ -117,14 +118,15 @@ fn users_text_stays_text() {
 }
 
 #[test]
-fn a_new_report_removes_its_own_stale_charts_and_no_others() {
+fn a_new_report_removes_its_own_stale_charts_and_tables_and_no_others() {
     let folder = TempDir::new().unwrap();
     let charts = folder.path().join("charts");
     report::write(&run(&["rays=1"]), folder.path()).unwrap();
     let picture = image::open(charts.join("gi_error-gi_ms.png")).unwrap().into_rgb8();
     assert!(picture.pixels().any(|pixel| pixel.0 == [0, 114, 178]), "the PNG shows its one point");
 
-    for name in ["charts/mine.svg", "outside.svg"] {
+    assert!(folder.path().join("tables/radiosity.tex").exists());
+    for name in ["charts/mine.svg", "tables/mine.tex", "outside.svg"] {
         fs::write(folder.path().join(name), "mine").unwrap();
     }
     let manifest = fs::read_to_string(charts.join(".drawn")).unwrap();
@@ -133,7 +135,9 @@ fn a_new_report_removes_its_own_stale_charts_and_no_others() {
     let mut left: Vec<_> = fs::read_dir(&charts).unwrap().map(|entry| entry.unwrap().file_name()).collect();
     left.sort();
     assert_eq!(left, [".drawn", "mine.svg"]);
-    assert!(folder.path().join("outside.svg").exists());
+    let exist = ["outside.svg", "tables/mine.tex", "tables/radiosity.tex"]
+        .map(|name| folder.path().join(name).exists());
+    assert_eq!(exist, [true, true, false]);
     let page = fs::read_to_string(folder.path().join("report.html")).unwrap();
     assert!(page.contains("0 ok, 1 failed") && page.contains("device lost"));
 }

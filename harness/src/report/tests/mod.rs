@@ -1,7 +1,9 @@
+mod browser;
 mod charts;
 mod folder;
 mod history;
 mod terminal;
+mod text_table;
 
 use super::made_up;
 use crate::outcome::{Row, Status};

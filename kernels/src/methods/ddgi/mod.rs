@@ -12,7 +12,7 @@ use crate::{Result, SceneSize, View, World, parameters};
 
 parameters! {
     pub struct Settings {
-        /// Probes along a volume's longest side. By default the cube root of an eighth of the pixels: 64 at 1920×1080.
+        /// Probes along a volume's longest side. By default the fourth root of the pixel count, and at least 6: 38 at 1920×1080.
         probe_grid: Option<u32> = None, 4..=512;
         /// The first volume covers `gi_bounds`. Each further one has half the spacing, and follows the camera. By default, the finest is the last to hold half the picture.
         probe_volumes: Option<u32> = None, 1..=volumes::MAX_VOLUMES;

@@ -42,7 +42,7 @@ pub struct Volumes(Vec<Volume>);
 
 /// Probes along a volume's longest side.
 pub fn side(settings: &Settings, pixels: u64) -> u32 {
-    settings.probe_grid.unwrap_or(((pixels as f64 / 8.0).cbrt().round() as u32).max(6))
+    settings.probe_grid.unwrap_or(((pixels as f64).powf(0.25).round() as u32).max(6))
 }
 
 impl Volumes {

@@ -6,6 +6,7 @@ mod cornell;
 mod isosurface;
 mod park;
 mod shapes;
+mod studies;
 
 use std::f32::consts::TAU;
 
@@ -50,6 +51,21 @@ pub const BUILT_IN: &[BuiltIn] = &[
         name: "atrium",
         summary: "A sunlit court between two storeys of arches and curtains",
         source: Source::Procedural(atrium::build),
+    },
+    BuiltIn {
+        name: "sphere",
+        summary: "A white ball in sunlight and coloured bounces, for banding on curves",
+        source: Source::Procedural(studies::ball),
+    },
+    BuiltIn {
+        name: "partition",
+        summary: "A glowing slot between two dim bays, for leaks through walls",
+        source: Source::Procedural(studies::partition),
+    },
+    BuiltIn {
+        name: "fence",
+        summary: "Posts that cast the shadows of a glowing ball, for their sharpness",
+        source: Source::Procedural(studies::fence),
     },
     BuiltIn {
         name: "sponza",

@@ -1,12 +1,14 @@
 //! The harness: plan, run, score, store, report. No Vulkan calls.
 
 mod atomic;
+mod claims;
 pub mod commands;
 pub mod compare;
 mod digest;
 pub mod experiment;
 mod inputs;
 mod interrupt;
+pub mod layout;
 pub mod outcome;
 pub mod plan;
 mod program;

@@ -7,7 +7,10 @@ use rayon::prelude::*;
 
 use crate::digest;
 use crate::experiment::Sweep;
+use crate::layout::words;
 use crate::subject::Subject;
+
+const KEYS_IN_FULL: usize = 24;
 
 /// Holds only each point's place in its sweep, so that a million points take little memory.
 pub struct Plan<'a> {
@@ -95,6 +98,15 @@ impl Point<'_> {
     pub fn label(&self, keys: &[String]) -> String {
         let pairs = keys.iter().filter_map(|key| Some(format!("{key}={}", self.values.get(key)?)));
         pairs.collect::<Vec<_>>().join(" ")
+    }
+
+    /// A [`Self::label`] for people. Of many keys, it leaves out the method's own that are as the preset has them.
+    pub fn short_label(&self, keys: &[String]) -> String {
+        if keys.len() <= KEYS_IN_FULL {
+            return self.label(keys);
+        }
+        let is_implied = |key: &str| key.starts_with("reference.") || words::is_implied(&self.values, key);
+        self.label(&Vec::from_iter(keys.iter().filter(|key| !is_implied(key)).cloned()))
     }
 }
 

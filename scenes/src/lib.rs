@@ -21,7 +21,7 @@ pub mod toml_file;
 pub use built_in::{BUILT_IN, BuiltIn};
 pub use bvh::Bvh;
 pub use error::{Error, Result};
-pub use load::{Loaded, load};
+pub use load::{Loaded, load, missing_model};
 pub use motion::{Keys, LightMotion, Pose};
 pub use picture::Image;
 pub use picture_file::{Encoding, REC_709_LUMINANCE};

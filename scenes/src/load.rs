@@ -1,6 +1,6 @@
 //! From a scene's name to the scene.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{Vec3, vec3};
 
@@ -65,15 +65,32 @@ fn load_built_in(built_in: &BuiltIn, data: Option<&Path>, inputs: &Inputs) -> Re
     match built_in.source {
         Source::Procedural(build) => Ok((build(), Vec::new())),
         Source::Download { scene_file, source_url } => {
-            let file = SceneFile::new(&toml_file::parse(built_in.name, scene_file)?)?;
-            let Some(path) = data.map(|data| data.join(&file.gltf)).filter(|path| path.exists()) else {
-                let data = data.map_or_else(|| "unset".to_owned(), |data| data.display().to_string());
-                return Err(Error::MissingModel { scene: built_in.name, model: file.gltf, source_url, data });
-            };
+            let (file, path) = find_model(built_in.name, scene_file, source_url, data)?;
             let (model, warnings) = model::read(&path, inputs)?;
             Ok((file.apply(model), warnings))
         }
     }
+}
+
+fn find_model(
+    scene: &'static str,
+    scene_file: &str,
+    source_url: &'static str,
+    data: Option<&Path>,
+) -> Result<(SceneFile, PathBuf)> {
+    let file = SceneFile::new(&toml_file::parse(scene, scene_file)?)?;
+    let Some(path) = data.map(|data| data.join(&file.gltf)).filter(|path| path.exists()) else {
+        let data = data.map_or_else(|| "unset".to_owned(), |data| data.display().to_string());
+        return Err(Error::MissingModel { scene, model: file.gltf, source_url, data });
+    };
+    Ok((file, path))
+}
+
+/// For a built-in scene whose model is not under `data`: where to get it, and where to put it.
+pub fn missing_model(name: &str, data: Option<&Path>) -> Option<Error> {
+    let built_in = find_built_in(name).ok()?;
+    let Source::Download { scene_file, source_url } = built_in.source else { return None };
+    find_model(built_in.name, scene_file, source_url, data).err()
 }
 
 /// Looks at the front (+Z) from above and to the right, with the bounding sphere just in view.

@@ -73,20 +73,39 @@ impl Image {
 
     /// Writes radiance for viewing: times `exposure`, then x / (1 + x), then sRGB.
     pub fn write_png(&self, path: impl AsRef<Path>, exposure: f32) -> Result<()> {
+        self.write_bytes(path.as_ref(), &self.screen_bytes(Some(exposure)))
+    }
+
+    /// Writes values from 0 to 1 as they are.
+    pub fn write_display_png(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.write_bytes(path.as_ref(), &self.screen_bytes(None))
+    }
+
+    /// The pixels of [`Self::write_png`], or without an exposure those of [`Self::write_display_png`].
+    pub fn screen_bytes(&self, exposure: Option<f32>) -> Vec<u8> {
+        let Some(exposure) = exposure else { return self.encoded(to_byte) };
         let srgb_bytes = SRGB_BYTES.as_slice();
-        self.write_bytes(path.as_ref(), |radiance| {
+        self.encoded(|radiance| {
             // In this form, infinity maps to white.
             let compressed = 1.0 - 1.0 / (1.0 + (radiance * exposure).max(0.0));
             srgb_bytes[(compressed * f32::from(u16::MAX) + 0.5) as usize]
         })
     }
 
-    /// Writes values from 0 to 1 as they are.
-    pub fn write_display_png(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.write_bytes(path.as_ref(), to_byte)
+    /// For each byte of [`Self::write_png`], what it would have been at `gain` times the exposure.
+    pub fn brightening(gain: f32) -> Vec<u8> {
+        let radiance = |byte: u8| {
+            let [first, end] =
+                [SRGB_BYTES.partition_point(|&it| it < byte), SRGB_BYTES.partition_point(|&it| it <= byte)];
+            let compressed = (first + end - 1) as f32 / 2.0 / f32::from(u16::MAX);
+            if byte == 0 { 0.0 } else { compressed / (1.0 - compressed) }
+        };
+        let ramp =
+            Image { width: 256, height: 1, pixels: (0..=255).map(|byte| [radiance(byte); 3]).collect() };
+        ramp.screen_bytes(Some(gain)).into_iter().step_by(3).collect()
     }
 
-    fn write_bytes(&self, path: &Path, encode: impl Fn(f32) -> u8 + Sync) -> Result<()> {
+    fn encoded(&self, encode: impl Fn(f32) -> u8 + Sync) -> Vec<u8> {
         const VALUES_PER_TASK: usize = 1 << 16;
         let values = self.pixels.as_flattened();
         let mut bytes = vec![0; values.len()];
@@ -96,9 +115,13 @@ impl Image {
                 *byte = encode(value);
             }
         });
+        bytes
+    }
+
+    fn write_bytes(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         let mut file = Vec::new();
         PngEncoder::new_with_quality(&mut file, CompressionType::Fast, FilterType::Up)
-            .write_image(&bytes, self.width, self.height, image::ExtendedColorType::Rgb8)
+            .write_image(bytes, self.width, self.height, image::ExtendedColorType::Rgb8)
             .map_err(|error| Error::in_file(path, error))?;
         std::fs::write(path, file).map_err(|error| Error::in_file(path, error))
     }

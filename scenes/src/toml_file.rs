@@ -90,13 +90,13 @@ pub struct Entry {
     pub node: Node,
 }
 
-/// Reads a file's top-level table.
-pub fn read(path: &Path) -> miette::Result<Node> {
+/// Reads a file that is to be parsed.
+pub fn read_text(path: &Path) -> miette::Result<String> {
     let unreadable = |error| miette::miette!("cannot read {}: {error}", path.display());
     if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_FILE_BYTES {
         miette::bail!("{} is over {} MiB, the limit for a TOML file", path.display(), MAX_FILE_BYTES >> 20);
     }
-    Ok(parse(&path.display().to_string(), &std::fs::read_to_string(path).map_err(unreadable)?)?)
+    std::fs::read_to_string(path).map_err(unreadable)
 }
 
 /// Parses a document. Errors call it `name`.

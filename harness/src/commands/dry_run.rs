@@ -7,10 +7,11 @@ use gibench_kernels::parameter::Parameters;
 use indicatif::HumanBytes;
 use rayon::prelude::*;
 
-use super::{columns, print};
+use super::print;
 use crate::experiment::keys::Shot;
 use crate::inputs::Inputs;
 use crate::plan::Plan;
+use crate::report::text::left_aligned;
 use crate::schedule::Batch;
 use crate::subject::Subject;
 
@@ -31,7 +32,7 @@ pub fn list(plan: &Plan, inputs: &Inputs, batches: &[Batch]) -> miette::Result<E
                 .estimate_product_bytes(&point.values)
                 .map_or("-".to_owned(), |bytes| HumanBytes(bytes).to_string()),
         };
-        [number.to_string(), memory, point.label(&varying)]
+        [number.to_string(), memory, point.short_label(&varying)]
     };
     let mut rows = vec![["point", "estimated memory", "parameters"].map(str::to_owned)];
     rows.par_extend(numbers.par_iter().map(row));
@@ -39,5 +40,5 @@ pub fn list(plan: &Plan, inputs: &Inputs, batches: &[Batch]) -> miette::Result<E
     let with_repeats =
         if trials > numbers.len() { format!(", {trials} with repeats") } else { String::new() };
     let plural = if numbers.len() == 1 { "" } else { "s" };
-    print(&format!("{}{} point{plural}{with_repeats}", columns("", &rows), numbers.len()))
+    print(&format!("{}{} point{plural}{with_repeats}", left_aligned("", &rows), numbers.len()))
 }

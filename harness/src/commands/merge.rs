@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use miette::{IntoDiagnostic, WrapErr};
 
 use super::{FAILED, after_checks, report};
+use crate::layout::pictures;
 use crate::outcome::Status;
 use crate::plan::Plan;
 use crate::program::say;
@@ -75,6 +76,13 @@ fn merge(roots: &[PathBuf], mut manifest: Manifest, store: &Store) -> miette::Re
         conflicting.extend(conflicts.then(name));
     }
 
+    for root in roots {
+        let pictures = std::fs::read_dir(root.join(pictures::FOLDER)).into_iter().flatten().flatten();
+        for picture in pictures.filter(|picture| !picture.file_name().to_string_lossy().starts_with('.')) {
+            copy_if_new(&picture.path(), &store.folder.join(pictures::FOLDER).join(picture.file_name()))?;
+        }
+    }
+
     let problems = [
         ("Points missing", missing),
         ("Points with conflicting errors, of which the first is kept", conflicting),
@@ -105,10 +113,14 @@ fn disagree(a: &Trial, b: &Trial) -> bool {
 fn copy_images(trial: &Trial, root: &Path, store: &Store) -> miette::Result<()> {
     let names = [&trial.image, &trial.reference_image].into_iter().flatten();
     for name in names.flat_map(|png| [png.clone(), png.replace(".png", ".exr")]) {
-        let (from, to) = (root.join(IMAGES).join(&name), store.image_path(&name));
-        if from.exists() && !to.exists() {
-            atomic::write_with(&to, |partial| std::fs::copy(from, partial).map(drop).into_diagnostic())?;
-        }
+        copy_if_new(&root.join(IMAGES).join(&name), &store.image_path(&name))?;
+    }
+    Ok(())
+}
+
+fn copy_if_new(from: &Path, to: &Path) -> miette::Result<()> {
+    if from.exists() && !to.exists() {
+        atomic::write_with(to, |partial| std::fs::copy(from, partial).map(drop).into_diagnostic())?;
     }
     Ok(())
 }

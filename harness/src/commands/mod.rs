@@ -9,9 +9,12 @@ mod info;
 mod list;
 mod matrix_info;
 mod merge;
+mod rays;
 mod render;
 mod report;
+mod reproduce;
 mod run;
+mod scene_arrays;
 mod shaders;
 mod spmv;
 mod submit;
@@ -23,6 +26,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 use miette::IntoDiagnostic;
 
+use crate::experiment::{Experiment, Scale};
 use crate::program::say;
 
 /// Work began, and some of it failed.
@@ -44,8 +48,12 @@ enum Command {
     Run(run::Arguments),
     /// Render one image
     Render(render::Arguments),
+    /// Make the two articles' figures, and give a verdict on each of their claims
+    Reproduce(reproduce::Arguments),
     /// Measure this GPU's bandwidth, and sparse matrix-vector products in every format
     Spmv(spmv::Arguments),
+    /// Measure how fast each tracer casts diffuse bounce rays
+    Rays(rays::Arguments),
     /// Write a matrix as Matrix Market or for SciPy
     Export(export::Arguments),
     /// Add another library's SpMV times to a run
@@ -91,11 +99,18 @@ struct Selection {
     /// Override a key. A list makes an axis: --set voxels=[64,128]
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Which value to take where a key has one for each scale
+    #[arg(long, default_value = "paper")]
+    scale: Scale,
     #[command(flatten)]
     folder: DataFolder,
 }
 
 impl Selection {
+    fn load(&self) -> miette::Result<Experiment> {
+        Experiment::load_at(&self.experiment, &self.set, self.scale)
+    }
+
     fn out(&self, name: &str) -> PathBuf {
         self.out.clone().unwrap_or_else(|| PathBuf::from("results").join(name))
     }
@@ -107,7 +122,9 @@ pub fn main() -> ExitCode {
     let result = match CommandLine::parse().command {
         Command::Run(arguments) => run::run(arguments),
         Command::Render(arguments) => render::run(arguments),
+        Command::Reproduce(arguments) => reproduce::run(arguments),
         Command::Spmv(arguments) => spmv::run(arguments),
+        Command::Rays(arguments) => rays::run(arguments),
         Command::Export(arguments) => export::run(arguments),
         Command::Import(arguments) => import::run(arguments),
         Command::Compare(arguments) => crate::compare::run(arguments),
@@ -140,15 +157,4 @@ pub(crate) fn print(text: &str) -> miette::Result<ExitCode> {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error).into_diagnostic(),
         _ => Ok(ExitCode::SUCCESS),
     }
-}
-
-/// Rows in aligned columns, each line starting with `indent`.
-fn columns<const N: usize>(indent: &str, rows: &[[String; N]]) -> String {
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
-        let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        format!("{indent}{}\n", cells.join("  ").trim_end())
-    };
-    rows.iter().map(line).collect()
 }

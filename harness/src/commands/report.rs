@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{FAILED, after_checks, print};
+use crate::layout;
 use crate::outcome::Status;
-use crate::report;
 use crate::store::{self, Manifest, Store};
 
 #[derive(clap::Args)]
@@ -15,19 +15,18 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { run }: Arguments) -> miette::Result<ExitCode> {
-    let _sole_writer = Store::open(&Manifest::read(&run)?.root(&run))?;
+    let manifest = Manifest::read(&run)?;
+    // A fault in an edited layout is bad input.
+    manifest.layouts.place(&manifest.sweeps, Some(&run))?;
+    let _sole_writer = Store::open(&manifest.root(&run))?;
     after_checks(finish(&run).map(|_| ExitCode::SUCCESS))
 }
 
 /// Writes the report and prints the summary. The status says whether a point has failed.
 pub fn finish(folder: &Path) -> miette::Result<ExitCode> {
     let outcome = store::load(folder)?;
-    report::write(&outcome, folder)?;
-    print(&format!(
-        "{}\nResults: {}",
-        report::summary(&outcome).trim_end(),
-        folder.join("report.html").display()
-    ))?;
+    let presented = layout::present(&outcome, folder)?;
+    print(&format!("{}\nResults: {}", presented.summary.trim_end(), presented.page.display()))?;
     let any_failed = outcome.rows.iter().any(|row| row.status == Status::Failed);
     Ok(if any_failed { FAILED.into() } else { ExitCode::SUCCESS })
 }

@@ -32,7 +32,7 @@ pub struct Arguments {
 pub struct Options {
     /// An index or part of a name. Several, or `all`, share the work if they are one model [default: the best]
     #[arg(long, value_name = "INDEX|NAME")]
-    device: Vec<String>,
+    pub(super) device: Vec<String>,
     /// List the points and their estimated memory, and run nothing
     #[arg(long)]
     dry_run: bool,
@@ -45,7 +45,7 @@ pub struct Options {
 }
 
 pub fn run(Arguments { selection, options }: Arguments) -> miette::Result<ExitCode> {
-    execute(Experiment::load(&selection.experiment, &selection.set)?, &selection, options)
+    execute(selection.load()?, &selection, options)
 }
 
 pub(super) fn execute(
@@ -55,7 +55,11 @@ pub(super) fn execute(
 ) -> miette::Result<ExitCode> {
     let plan = Plan::new(&experiment.sweeps);
     let inputs = Inputs::gather(&experiment, &plan, selection.folder.data.as_deref())?;
-    inputs.notes.iter().for_each(|note| say(format!("Warning: {note}")));
+    let (_, misfits) = experiment.layouts.needs(&experiment.sweeps, None)?;
+    [&experiment.notes, &inputs.notes, &misfits]
+        .into_iter()
+        .flatten()
+        .for_each(|note| say(format!("Warning: {note}")));
     let batches = schedule::batches(&plan, shard.unwrap_or(Shard::WHOLE));
     if dry_run {
         return dry_run::list(&plan, &inputs, &batches);
@@ -69,6 +73,8 @@ pub(super) fn execute(
     let store = Store::open(&selection.out(&format!("{}{part}", experiment.name)))?;
     interrupt::listen()?;
     store.begin(&manifest, &experiment.to_toml()?)?;
+    // The folder may hold further layouts.
+    let (pictures, _) = experiment.layouts.needs(&experiment.sweeps, Some(&store.folder))?;
 
     let runner = Runner {
         program: &program,
@@ -76,6 +82,7 @@ pub(super) fn execute(
         inputs: &inputs,
         manifest: &manifest,
         store: &store,
+        pictures: &pictures,
         fail_fast,
     };
     let ran = runner.run(&batches, &devices.iter().map(|device| device.index).collect::<Vec<_>>());
@@ -111,8 +118,9 @@ fn manifest(
         shard: shard.map(|shard| shard.to_string()),
         inputs: inputs.hashes(),
         files: inputs.files.clone(),
-        notes: inputs.notes.clone(),
+        notes: [experiment.notes.clone(), inputs.notes.clone()].concat(),
         root: String::new(),
         sweeps: experiment.sweeps.clone(),
+        layouts: experiment.layouts.clone(),
     })
 }

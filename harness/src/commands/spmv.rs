@@ -54,7 +54,11 @@ pub fn run(
         matrices.into_iter().partition(|name| Source::of(name) == Source::Scene);
     let text = [sweep(others, false), sweep(scenes, true)].concat();
     let experiment = Experiment::parse(name, &text, &set)?;
-    run::execute(experiment, &Selection { experiment: name.to_owned(), out, set, folder }, options)
+    run::execute(
+        experiment,
+        &Selection { experiment: name.to_owned(), out, set, scale: Default::default(), folder },
+        options,
+    )
 }
 
 fn choices<T: Setting>(keep: impl Fn(T) -> bool) -> toml::Value {

@@ -43,7 +43,7 @@ fn text(path: &Path) -> miette::Result<String> {
 pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     // Any mistake shows now, and not after hours in the queue.
     let selection = &arguments.selection;
-    let experiment = Experiment::load(&selection.experiment, &selection.set)?;
+    let experiment = selection.load()?;
     Inputs::gather(&experiment, &Plan::new(&experiment.sweeps), selection.folder.data.as_deref())?;
     let out = selection.out(&experiment.name);
     miette::ensure!(!text(&out)?.contains('\\'), "Slurm cannot write logs under a path with a backslash");

@@ -1,9 +1,12 @@
 //! Experiment files: read, checked, and resolved into sweeps.
 
+mod figures;
 pub mod keys;
 mod layer;
+mod names;
 pub mod presets;
 mod resolve;
+mod source;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -14,18 +17,29 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use gibench_scenes::Camera;
-use gibench_scenes::toml_file::{self, Node, Place};
+use gibench_scenes::toml_file::{self, Item, Node, Place};
 use keys::Shot;
 use layer::Layer;
+pub use names::{parameter_values, setting_name};
 use resolve::{Stack, check_keys};
+pub use source::{Scale, Source};
 pub use sweep::Sweep;
 pub use values::allowed;
+
+use crate::layout::{self, Layouts};
+use crate::subject::Subject;
 
 /// The most points that an experiment may have, each repeat counted.
 pub const MAX_TRIALS: u64 = 1_000_000;
 
 /// Keys that only the top level takes.
 const TOP_LEVEL_KEYS: [&str; 3] = ["name", "paths_from", "sweep"];
+
+/// Names the experiment whose top-level keys lie below this one's.
+const BASE: &str = "base";
+
+/// Marks an experiment that is about its scene, which `--set` leaves alone when it runs among others.
+const OWN_SCENE: &str = "own_scene";
 
 /// Where a text value was typed, and the file or folder that it names, if any.
 #[derive(Clone, Debug)]
@@ -41,6 +55,9 @@ type Mentions = BTreeMap<(String, String), Mention>;
 pub struct Experiment {
     pub name: String,
     pub sweeps: Vec<Sweep>,
+    pub layouts: Layouts,
+    /// What a reader of its results should know.
+    pub notes: Vec<String>,
     mentions: Mentions,
     /// What the file's paths are relative to.
     folder: PathBuf,
@@ -55,34 +72,25 @@ pub fn grouped(number: impl Into<u128>) -> String {
 }
 
 impl Experiment {
-    /// Reads a file or a built-in experiment, and applies the arguments of `--set`.
+    /// Reads a file or a built-in experiment at the paper scale, and applies the arguments of `--set`.
     pub fn load(name: &str, assignments: &[String]) -> miette::Result<Self> {
-        let path = Path::new(name);
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        if let Some(built_in) = gibench_experiments::all().find(|built_in| built_in.name == name) {
-            Self::parse(name, built_in.text, assignments)
-        } else if path.exists() && !path.is_dir() {
-            let folder = path.parent().unwrap_or(path);
-            Self::resolve(&stem, &toml_file::read(path)?, folder, Layer::from_assignments(assignments)?)
-        } else {
-            let names: Vec<_> = gibench_experiments::all().map(|built_in| built_in.name).collect();
-            let help = format!("{}, or a TOML file", toml_file::suggestion(&stem, &names));
-            miette::bail!(help = help, "`{name}` is neither a file nor a built-in experiment")
-        }
+        Self::load_at(name, assignments, Scale::Paper)
+    }
+
+    pub fn load_at(name: &str, assignments: &[String], scale: Scale) -> miette::Result<Self> {
+        Self::join(&[Source::find(name, Path::new(""))?], assignments, scale)
     }
 
     /// Reads an experiment whose paths are relative to the current folder.
     pub fn parse(name: &str, text: &str, assignments: &[String]) -> miette::Result<Self> {
-        Self::resolve(
-            name,
-            &toml_file::parse(name, text)?,
-            Path::new(""),
-            Layer::from_assignments(assignments)?,
-        )
+        Self::join(&[Source::new(name, text)], assignments, Scale::Paper)
     }
 
-    fn resolve(default_name: &str, file: &Node, folder: &Path, mut overrides: Layer) -> miette::Result<Self> {
-        let mut top = Layer::from_table(file, folder)?;
+    /// One source's sweeps, and the subjects that they run. `overrides` may have keys that none of those takes.
+    fn resolve(source: &Source, scale: Scale, mut overrides: Layer) -> miette::Result<(Self, Vec<Subject>)> {
+        let (default_name, folder) = (&source.stem, &source.folder);
+        let mut top = top_level(source, scale)?;
+        let base = top.take(BASE).map(|node| base(&node, folder, scale)).transpose()?.unwrap_or_default();
         let name = match overrides.take("name").or(top.take("name")) {
             Some(node) => checked_name(&node)?,
             None => default_name.to_owned(),
@@ -106,11 +114,14 @@ impl Experiment {
         // `--set method=...` must not turn the file's own keys into errors, so both kinds of subject count.
         let (mut written, mut running) = (Vec::new(), Vec::new());
         for layer in &layers {
-            let own = Stack(vec![layer, &top]).subjects()?;
-            let subjects = Stack(vec![&overrides, layer, &top]).subjects()?;
-            if let Some(entry) =
-                layer.entries.iter().find(|entry| TOP_LEVEL_KEYS.contains(&entry.key.as_str()))
-            {
+            let own = Stack(vec![layer, &top, &base]).subjects()?;
+            let subjects = Stack(vec![&overrides, layer, &top, &base]).subjects()?;
+            let is_top_level = |key: &str| {
+                [BASE, OWN_SCENE].contains(&key)
+                    || TOP_LEVEL_KEYS.contains(&key)
+                    || layout::KEYS.contains(&key)
+            };
+            if let Some(entry) = layer.entries.iter().find(|entry| is_top_level(&entry.key)) {
                 return Err(entry
                     .place
                     .error(format!("`{}` belongs above the first [[sweep]]", entry.key))
@@ -123,18 +134,19 @@ impl Experiment {
         check_keys(
             &top,
             &[written, running.concat()].concat(),
-            &[&TOP_LEVEL_KEYS[..], &[presets::KEY]].concat(),
+            &[&TOP_LEVEL_KEYS[..], &[presets::KEY, BASE, OWN_SCENE], &layout::KEYS].concat(),
         )?;
-        check_keys(&overrides, &running.concat(), &TOP_LEVEL_KEYS)?;
+        let all_running = running.concat();
         for (layer, subjects) in layers.iter().zip(running) {
             for (position, subject) in subjects.into_iter().enumerate() {
-                let stack = Stack(vec![&overrides, layer, &top]);
+                let stack = Stack(vec![&overrides, layer, &top, &base]);
                 let sweep = stack.sweep(subject, position, &mut mentions)?;
                 sweeps.extend(presets::apply(sweep, subject, |key| stack.get(key).is_some()));
             }
         }
         check_size(&sweeps)?;
-        Ok(Self { name, sweeps, mentions, folder: top.folder })
+        let layouts = Layouts { scale, ..Layouts::default() };
+        Ok((Self { name, sweeps, layouts, notes: Vec::new(), mentions, folder: top.folder }, all_running))
     }
 
     fn mention(&self, key: &str, value: &str) -> Option<&Mention> {
@@ -156,6 +168,35 @@ impl Experiment {
             error.with_help(toml_file::suggestion(name, &names)).into()
         })
     }
+}
+
+/// A source's top-level keys, without its layout.
+fn top_level(source: &Source, scale: Scale) -> miette::Result<Layer> {
+    let mut file = source.keys(scale)?;
+    if let Item::Table(entries) = &mut file.item {
+        entries.retain(|entry| !layout::KEYS.contains(&entry.key.as_str()));
+    }
+    let mut layer = Layer::from_table(&file, &source.folder)?;
+    layer.take(OWN_SCENE);
+    Ok(layer)
+}
+
+/// The settings of the experiment that `node` names. They go to whichever methods have them.
+fn base(node: &Node, folder: &Path, scale: Scale) -> miette::Result<Layer> {
+    let source =
+        Source::find(node.text()?, folder).map_err(|error| match error.downcast::<toml_file::Error>() {
+            Ok(inside) => inside,
+            Err(other) => node.place.error(other),
+        })?;
+    let mut layer = top_level(&source, scale)?;
+    if let Some(node) = layer.get(BASE) {
+        return Err(node.place.error("a base cannot have a `base`").into());
+    }
+    if let Some(node) = layer.take("paths_from") {
+        layer.folder = node.path(&source.folder)?;
+    }
+    check_keys(&layer, &Vec::from_iter(Subject::all()), &TOP_LEVEL_KEYS)?;
+    Ok(layer)
 }
 
 /// The name becomes that of a folder, which must lie under `results/` on any system.

@@ -204,6 +204,7 @@ impl Inputs {
             measuring: Values::new(),
             wants_image: false,
             wants_reference_image: false,
+            views: Vec::new(),
         }
     }
 }

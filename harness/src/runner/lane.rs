@@ -92,6 +92,7 @@ fn job(round: &Round, point: &Point, repeat: u32) -> Job {
         wants_image,
         wants_reference_image: wants_image
             && !(reference_path.exists() && reference_path.with_extension("png").exists()),
+        views: if round.usual_ms.is_none() { runner.missing_views(point, repeat) } else { Vec::new() },
         ..runner.inputs.job(values)
     }
 }
@@ -103,25 +104,33 @@ fn receive(round: &Round, point: &Point, ticket: Ticket, answer: Answer) -> miet
     let repeat = if ticket.repeat > 0 { format!(", repeat {}", ticket.repeat + 1) } else { String::new() };
     round
         .progress
-        .count(&format!("point {}{repeat} ({})", point.number, point.label(&round.varying)), &trial);
+        .count(&format!("point {}{repeat} ({})", point.number, point.short_label(&round.varying)), &trial);
 
     let with_exr = Measuring::read(&point.sweep.measuring).images == Images::Exr;
     let stem = reference_stem(runner, point);
     for picture in pictures.extract_if(.., |picture| picture.is_reference) {
         save_picture(runner.store, &stem, picture, with_exr)?;
     }
+    let views = pictures.extract_if(.., |picture| picture.view.is_some());
+    let views = views
+        .filter_map(|picture| Some((runner.picture_path(point, picture.view.as_ref()?), picture)))
+        .collect();
     let picture = pictures.pop();
     trial.reference_image = picture.is_some().then(|| format!("{stem}.png"));
 
     if let Some(usual_ms) = &round.usual_ms {
         let first = store::read_trial(&runner.store.folder, &key);
         let steadier = first.map(|first| first.with_steadier_timing(trial, usual_ms));
-        return Ok(steadier.map(|trial| Parcel { key, trial, picture: None, with_exr }));
+        return Ok(steadier.map(|trial| Parcel { key, trial, picture: None, views, with_exr }));
+    }
+    // It ran only for its pictures. A change of layout must not change a number.
+    if let Some(trial) = runner.good_trial(point, ticket.repeat) {
+        return Ok(Some(Parcel { key, trial, picture: None, views, with_exr }));
     }
     lock(&round.canaries).extend(trial.canary().map(|canary| (ticket, canary)));
     lock(&round.spoilt).extend((trial.status != Status::Ok).then_some(ticket.point));
     if runner.fail_fast && trial.status == Status::Failed {
         round.stop();
     }
-    Ok(Some(Parcel { key, trial, picture, with_exr }))
+    Ok(Some(Parcel { key, trial, picture, views, with_exr }))
 }

@@ -6,6 +6,7 @@ mod progress;
 mod saving;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, mpsc};
 
@@ -17,11 +18,12 @@ use rayon::prelude::*;
 use crate::experiment::keys::Measuring;
 use crate::inputs::Inputs;
 use crate::interrupt;
+use crate::layout::pictures::{self, Wishes};
 use crate::outcome::Status;
-use crate::plan::Plan;
+use crate::plan::{Plan, Point};
 use crate::program::{Program, say};
 use crate::schedule::{Batch, Ticket};
-use crate::store::{self, Manifest, Store};
+use crate::store::{self, Manifest, Store, Trial};
 use crate::timing::change;
 
 pub struct Runner<'a> {
@@ -30,6 +32,8 @@ pub struct Runner<'a> {
     pub inputs: &'a Inputs,
     pub manifest: &'a Manifest,
     pub store: &'a Store,
+    /// The views that layouts show.
+    pub pictures: &'a Wishes,
     pub fail_fast: bool,
 }
 
@@ -65,11 +69,28 @@ fn count(batches: &[Batch]) -> usize {
 }
 
 impl Runner<'_> {
-    /// Runs each ticket that has no good result in the store. Skipped and failed ones get another try.
+    fn good_trial(&self, point: &Point, repeat: u32) -> Option<Trial> {
+        let key = self.manifest.trial_key(point, repeat);
+        store::read_trial(&self.store.folder, &key).filter(|trial| trial.status == Status::Ok)
+    }
+
+    fn picture_path(&self, point: &Point, view: &str) -> PathBuf {
+        pictures::path(&self.store.folder, self.manifest, point, view)
+    }
+
+    /// Pictures show a point's first repeat.
+    fn missing_views(&self, point: &Point, repeat: u32) -> Vec<String> {
+        let wanted = self.pictures.get(&point.number).filter(|_| repeat == 0).into_iter().flatten();
+        wanted.filter(|view| !self.picture_path(point, view).exists()).cloned().collect()
+    }
+
+    /// Runs each ticket that has no good result in the store, or lacks a picture. Skipped and failed ones get
+    /// another try.
     pub fn run(&self, batches: &[Batch], devices: &[usize]) -> miette::Result<()> {
         let missing = keep_tickets(batches, |ticket| {
-            let key = self.manifest.trial_key(&self.plan.point(ticket.point), ticket.repeat);
-            store::read_trial(&self.store.folder, &key).is_none_or(|trial| trial.status != Status::Ok)
+            let point = self.plan.point(ticket.point);
+            self.good_trial(&point, ticket.repeat).is_none()
+                || !self.missing_views(&point, ticket.repeat).is_empty()
         });
         let (to_run, stored) = (count(&missing), count(batches) - count(&missing));
         say(format!(

@@ -1,9 +1,11 @@
 //! Stores trials and their images, on threads of their own so that no device waits for an encoder.
 
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::mpsc::Receiver;
 
 use crate::atomic;
+use crate::layout::pictures;
 use crate::store::{Store, Trial};
 use crate::worker::protocol::Picture;
 
@@ -14,13 +16,16 @@ pub struct Parcel {
     pub key: String,
     pub trial: Trial,
     pub picture: Option<Picture>,
+    /// For layouts, each with its file.
+    pub views: Vec<(PathBuf, Picture)>,
     pub with_exr: bool,
 }
 
 /// Saves parcels until there are no more. It goes on after a fault, so that no sender is left waiting.
 pub fn save_all(store: &Store, parcels: &Mutex<Receiver<Parcel>>, on_fault: impl Fn(miette::Report)) {
     let next = || parcels.lock().expect("no holder panics").recv().ok();
-    while let Some(Parcel { key, mut trial, picture, with_exr }) = next() {
+    while let Some(Parcel { key, mut trial, picture, views, with_exr }) = next() {
+        views.into_iter().try_for_each(save_view).unwrap_or_else(&on_fault);
         // The image comes first: a stored trial must not name one that is missing.
         let saved = picture.map(|picture| save_picture(store, &key, picture, with_exr)).transpose().and_then(
             |name| {
@@ -30,6 +35,16 @@ pub fn save_all(store: &Store, parcels: &Mutex<Receiver<Parcel>>, on_fault: impl
         );
         saved.unwrap_or_else(&on_fault);
     }
+}
+
+fn save_view((path, picture): (PathBuf, Picture)) -> miette::Result<()> {
+    let (width, height, exposure) = (picture.width, picture.height, picture.exposure);
+    let bytes = picture.into_image().screen_bytes(exposure);
+    pictures::save(
+        &image::RgbImage::from_raw(width, height, bytes).expect("a pixel has three bytes"),
+        &path,
+        pictures::JPEG_QUALITY,
+    )
 }
 
 /// Returns the name of the PNG file.

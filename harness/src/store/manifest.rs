@@ -8,6 +8,7 @@ use miette::{IntoDiagnostic, WrapErr};
 use serde::{Deserialize, Serialize};
 
 use crate::experiment::Sweep;
+use crate::layout::Layouts;
 use crate::plan::{Plan, Point};
 use crate::subject::describes_target;
 use crate::{atomic, digest};
@@ -43,6 +44,8 @@ pub struct Manifest {
     /// The way from this file to the folder with `store/` and `images/`: empty, or ending in a slash.
     pub root: String,
     pub sweeps: Vec<Sweep>,
+    #[serde(default, skip_serializing_if = "Layouts::is_empty")]
+    pub layouts: Layouts,
 }
 
 impl Manifest {

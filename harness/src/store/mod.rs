@@ -14,7 +14,7 @@ pub use rows::{is_finished, load};
 pub use trial::{Conditions, PassSamples, Trial, usual_canaries_ms};
 
 use crate::program::say;
-use crate::{atomic, report};
+use crate::{atomic, layout};
 
 pub const EXPERIMENT_FILE: &str = "experiment.toml";
 pub const IMAGES: &str = "images";
@@ -22,10 +22,18 @@ const TRIALS: &str = "store";
 const EARLIER: &str = "earlier";
 
 /// What is written anew by each run in a folder, besides its manifest.
-const OUTPUTS: [&str; 15] = [
+const OUTPUTS: &[&str] = &[
     EXPERIMENT_FILE,
     "report.html",
     "charts",
+    layout::INDEX,
+    "figures",
+    "claims.csv",
+    "claims.md",
+    "claims.tex",
+    "claim-cases.csv",
+    "claim-cases.md",
+    "claim-cases.tex",
     "points.csv",
     "points.parquet",
     "passes.csv",
@@ -93,7 +101,7 @@ impl Store {
             ),
             Err(TryLockError::Error(error)) => miette::bail!("cannot lock {}: {error}", lock_path.display()),
         }
-        ["", TRIALS, IMAGES, "charts"]
+        ["", TRIALS, IMAGES, "charts", layout::pictures::FOLDER]
             .into_iter()
             .for_each(|name| atomic::remove_partial_files(&folder.join(name)));
         Ok(Self { folder: folder.to_owned(), _lock: lock })
@@ -101,10 +109,12 @@ impl Store {
 
     /// Makes `manifest` the folder's run. If that leaves out stored results, their run moves to `earlier/`.
     pub fn begin(&self, manifest: &Manifest, experiment_toml: &str) -> miette::Result<()> {
+        let mut earlier_layouts = Default::default();
         if self.folder.join(manifest::FILE_NAME).exists() {
             let earlier = Manifest::read(&self.folder).map_err(|error| {
                 error.wrap_err("remove run.json to keep the stored points, or use another --out")
             })?;
+            earlier_layouts = earlier.layouts.clone();
             let differences = earlier.differences(manifest);
             if !differences.is_empty() && self.would_drop_results(&earlier, manifest) {
                 let folder = self.set_aside(earlier)?;
@@ -122,6 +132,7 @@ impl Store {
                     .wrap_err_with(|| format!("cannot replace {}", path.display()))?;
             }
         }
+        manifest.layouts.write(&earlier_layouts, &self.folder)?;
         manifest.write(&self.folder)?;
         atomic::write(&self.folder.join(EXPERIMENT_FILE), experiment_toml)
     }
@@ -144,7 +155,7 @@ impl Store {
                 .wrap_err_with(|| format!("cannot move {name} to {}", folder.display()))?;
         }
         // The report's links to images have changed.
-        report::write(&load(&folder)?, &folder)?;
+        layout::present(&load(&folder)?, &folder)?;
         Ok(folder)
     }
 

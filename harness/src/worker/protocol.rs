@@ -44,6 +44,8 @@ pub struct Job {
     pub reference_frame: Option<u32>,
     pub wants_image: bool,
     pub wants_reference_image: bool,
+    /// The views of the scored frame that a layout shows.
+    pub views: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,6 +82,8 @@ impl Step {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Picture {
     pub is_reference: bool,
+    /// Which of the job's `views` it is, if any.
+    pub view: Option<String>,
     pub width: u32,
     pub height: u32,
     /// For a linear image, the factor to show it at. None for display values.
@@ -90,7 +94,14 @@ pub struct Picture {
 
 impl Picture {
     pub fn new(image: Image, exposure: Option<f32>, is_reference: bool) -> Self {
-        Self { is_reference, width: image.width, height: image.height, exposure, pixels: image.pixels }
+        Self {
+            is_reference,
+            view: None,
+            width: image.width,
+            height: image.height,
+            exposure,
+            pixels: image.pixels,
+        }
     }
 
     pub fn into_image(self) -> Image {

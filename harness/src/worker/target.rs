@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use gibench_kernels::metrics::Scorer;
 use gibench_kernels::parameter::{Parameters, Value};
 use gibench_kernels::reference::{Reference, Scored, Settings};
-use gibench_kernels::{View, World};
+use gibench_kernels::{Error, Layer, Method, Renderer, View, World};
 use gibench_scenes::{Camera, Encoding, Image};
 
 use super::protocol::{Event, Job, Picture, Step};
 use super::{Fault, announce, history, reference_cache, send};
 use crate::digest;
 use crate::experiment::keys::{Playback, Shot};
+use crate::layout::pictures::{DIRECT, FINAL, GI, REFERENCE, REFERENCE_GI};
 use crate::outcome::CHOSEN_TRACER;
 use crate::scores::named_scores;
 use crate::store::Trial;
@@ -51,6 +52,10 @@ pub fn indirect_part(final_image: &Image, direct: &Image) -> Image {
     let pixels =
         pixels.map(|(all, direct)| std::array::from_fn(|channel| all[channel] - direct[channel])).collect();
     Image { width: final_image.width, height: final_image.height, pixels }
+}
+
+fn send_view(view: &str, image: Image, exposure: Option<f32>) {
+    send(Event::Picture(Picture { view: Some(view.to_owned()), ..Picture::new(image, exposure, false) }));
 }
 
 impl Target {
@@ -128,6 +133,25 @@ impl Target {
         }
     }
 
+    fn shown_exposure(&self) -> Option<f32> {
+        (self.encoding == Encoding::Linear).then(|| self.exposure.unwrap_or(1.0))
+    }
+
+    /// Sends those of a job's views that only the renderer has, of its last frame.
+    pub fn send_own_views(&self, job: &Job, method: &Method, renderer: &Renderer) -> Result<(), Fault> {
+        if job.views.iter().any(|view| view == DIRECT) {
+            send_view(DIRECT, renderer.image(Layer::Direct)?, self.shown_exposure());
+        }
+        for view in method.views.iter().filter(|view| job.views.iter().any(|name| name == view.name)) {
+            match renderer.debug_view(view.name) {
+                // A view that these settings lack is no reason to lose the point.
+                Err(Error::Invalid(problem)) => send(Event::Notice(format!("Warning: {problem}"))),
+                image => send_view(view.name, image?, self.shown_exposure().filter(|_| view.is_radiance)),
+            }
+        }
+        Ok(())
+    }
+
     /// Adds a picture's errors to its trial, and sends the pictures that the job asks for.
     pub fn score(&self, job: &Job, image: Image, gi: Option<&Image>, trial: &mut Trial) -> Result<(), Fault> {
         announce(Step::Score, None);
@@ -157,7 +181,17 @@ impl Target {
             }
         }
 
-        let exposure = (self.encoding == Encoding::Linear).then(|| self.exposure.unwrap_or(1.0));
+        let exposure = self.shown_exposure();
+        let reference_gi = self.parts.as_ref().map(|parts| &parts.gi);
+        let views = [
+            (FINAL, Some(&image)),
+            (GI, gi),
+            (REFERENCE, Some(&self.final_image)),
+            (REFERENCE_GI, reference_gi),
+        ];
+        for (view, image) in views.into_iter().filter(|(view, _)| job.views.iter().any(|it| it == view)) {
+            image.into_iter().for_each(|image| send_view(view, image.clone(), exposure));
+        }
         if job.wants_reference_image {
             send(Event::Picture(Picture::new(self.final_image.clone(), exposure, true)));
         }

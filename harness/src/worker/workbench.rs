@@ -1,10 +1,8 @@
 //! Runs trials on one device, and keeps the scene, reference and build that the next one may share.
 
-use std::collections::BTreeMap;
-
 use gibench_kernels::gpu::Canary;
 use gibench_kernels::parameter::{Parameters, Value};
-use gibench_kernels::{Build, Gpu, Layer, Method, Renderer, World};
+use gibench_kernels::{Build, Gpu, Method, Renderer, World};
 use gibench_scenes::Camera;
 
 use super::products::Products;
@@ -30,7 +28,10 @@ pub struct Workbench {
 
 impl Workbench {
     pub fn open(device: &str) -> Result<Self, Fault> {
-        let gpu = Gpu::open(Some(device))?;
+        Self::on(Gpu::open(Some(device))?)
+    }
+
+    fn on(gpu: Gpu) -> Result<Self, Fault> {
         let canary = Canary::new(&gpu)?;
         Ok(Self {
             gpu,
@@ -48,14 +49,25 @@ impl Workbench {
     }
 
     fn try_to_run(&mut self, job: &Job) -> Result<Trial, Fault> {
+        let tracer = Shot::read(&job.values).tracer;
+        if tracer.on(&self.gpu).is_err() {
+            // Emulated ray tracing is started only for the first point that asks for it.
+            let gpu = tracer.open(Some(&self.gpu.info().index.to_string()))?;
+            self.build = Kept::NOTHING;
+            *self = Self::on(gpu)?;
+        }
         let Self { gpu, canary, scene, target, build, products } = self;
+        // Passes that measure a method, or that all methods share, are built in and ignore these.
+        gpu.use_shaders(job.shaders.clone());
         let subject = Subject::of(&job.values);
         if let Subject::Spmv = subject {
             (*build, *target, *scene) = (Kept::NOTHING, Kept::NOTHING, Kept::NOTHING);
             return products.run(gpu, canary, job);
         }
         let input = &job.inputs["scene"];
-        let scene_key = digest::of(&input.hash);
+        let tracer = tracer.on(gpu)?;
+        tracer.check_shaders(&job.shaders)?;
+        let scene_key = digest::of(&(&input.hash, tracer.name()));
         let build_keys = subject.build_keys();
         let build_key = digest::of(&(scene_key, select(&job.values, |key| build_keys.contains(&key))));
         // What this job does not share must not take up memory that it needs.
@@ -64,12 +76,11 @@ impl Workbench {
             *target = Kept::NOTHING;
         }
 
-        gpu.use_shaders(BTreeMap::new());
         let (world, cameras) = scene.get(scene_key, || {
             announce(Step::Scene, None);
             let loaded = gibench_scenes::load(&input.path.to_string_lossy(), job.data.as_deref())?;
             input.check_unchanged(&loaded.hash)?;
-            Ok((World::new(gpu, &loaded.scene)?, loaded.scene.cameras))
+            Ok((World::with_tracer(gpu, &loaded.scene, tracer)?, loaded.scene.cameras))
         })?;
         let camera = Shot::read(&job.values).camera_among(cameras).expect("the camera has been checked");
         let target = target.get(Target::key(job, camera), || Target::new(world, camera, job))?;
@@ -80,7 +91,7 @@ impl Workbench {
             Subject::Rendered(method) => {
                 target.prepare_frames(job, camera)?;
                 let build = build.get(build_key, || make_build(method, world, job))?;
-                render_and_time(job, target, build, canary)
+                render_and_time(job, method, target, build, canary)
             }
         }
     }
@@ -97,22 +108,26 @@ fn score_file(job: &Job, target: &Target) -> Result<Trial, Fault> {
 fn make_build(method: &Method, world: &World, job: &Job) -> Result<Build, Fault> {
     announce(Step::Build, None);
     let world = &world.shaded(Shot::read(&job.values).materials)?;
-    world.gpu.use_shaders(job.shaders.clone());
     Ok(method.build(world, &job.values, Playback::read(&job.values).seed)?)
 }
 
-fn render_and_time(job: &Job, target: &Target, build: &Build, canary: &Canary) -> Result<Trial, Fault> {
+fn render_and_time(
+    job: &Job,
+    method: &Method,
+    target: &Target,
+    build: &Build,
+    canary: &Canary,
+) -> Result<Trial, Fault> {
     let (gpu, playback, rule) =
         (target.view.gpu(), Playback::read(&job.values), Measuring::read(&job.measuring));
     announce(Step::Render, None);
-    gpu.use_shaders(job.shaders.clone());
     let mut renderer = Renderer::new(build, &target.view, &job.values, playback.seed)?;
     let mut trial = Trial::new(Status::Ok, None);
     trial.frames = history::render(&mut renderer, target, playback.frames)?;
     trial.scores.extend(history::settled_flicker(&trial.frames).map(|mean| ("flicker".to_owned(), mean)));
 
     // Response and timing render more frames, so all that describes the scored frame is read first.
-    let (image, gi) = (renderer.image(Layer::Final)?, renderer.image(Layer::Gi)?);
+    let (image, gi) = renderer.final_and_gi()?;
     trial.facts = renderer.figures()?;
     trial.facts.retain(|_, figure| !matches!(figure, Value::Number(number) if !number.is_finite()));
     for (name, bytes) in [("gi_bytes", renderer.gi_bytes()), ("peak_bytes", renderer.peak_bytes())] {
@@ -123,6 +138,8 @@ fn render_and_time(job: &Job, target: &Target, build: &Build, canary: &Canary) -
     trial
         .facts
         .extend((!warnings.is_empty()).then(|| (WARNING.to_owned(), Value::Text(warnings.join("; ")))));
+
+    target.send_own_views(job, method, &renderer)?;
 
     if playback.response_limit > 0 {
         let frames = renderer.response_frames(playback.response_limit, |_| announce(Step::Response, None))?;
@@ -145,7 +162,6 @@ fn render_and_time(job: &Job, target: &Target, build: &Build, canary: &Canary) -
     let init_ms = build.passes.iter().map(|pass| pass.ms).reduce(|a, b| a + b);
     trial.times_ms.extend(init_ms.map(|ms| ("init_ms".to_owned(), vec![ms])));
 
-    gpu.use_shaders(BTreeMap::new());
     target.score(job, image, Some(&gi), &mut trial)?;
     Ok(trial)
 }

@@ -6,6 +6,7 @@ mod frames;
 mod manual;
 mod own_shaders;
 mod published;
+mod reproduce;
 mod resume;
 mod sandbox;
 mod shards;

@@ -6,7 +6,8 @@ use gibench_kernels::gpu::{self, DeviceInfo};
 use indicatif::HumanBytes;
 use miette::IntoDiagnostic;
 
-use super::{columns, print};
+use super::print;
+use crate::report::text::left_aligned;
 
 pub fn run() -> miette::Result<ExitCode> {
     let devices = gpu::devices().into_diagnostic()?;
@@ -26,7 +27,7 @@ pub fn run() -> miette::Result<ExitCode> {
             notes.join("; "),
         ]);
     }
-    print(&columns("", &rows))
+    print(&left_aligned("", &rows))
 }
 
 /// The devices that the arguments of `--device` name: at least one, and all of one model.

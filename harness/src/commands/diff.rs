@@ -9,7 +9,8 @@ use gibench_scenes::Image;
 use miette::IntoDiagnostic;
 use serde_json::{Value, json};
 
-use super::{after_checks, columns, print};
+use super::{after_checks, print};
+use crate::report::text::left_aligned;
 use crate::scores::{check_comparable, named_scores};
 
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
         if arguments.json {
             print(&format!("{:#}", Value::from_iter(scores)))
         } else {
-            print(&columns("", &scores.map(|(name, score)| [name.to_owned(), score.to_string()])))
+            print(&left_aligned("", &scores.map(|(name, score)| [name.to_owned(), score.to_string()])))
         }
     }))
 }

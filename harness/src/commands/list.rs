@@ -6,9 +6,10 @@ use gibench_kernels::Method;
 use gibench_kernels::parameter::{Parameter, Parameters, Preset};
 use gibench_scenes::BUILT_IN;
 
-use super::{columns, print};
+use super::print;
 use crate::experiment::allowed;
 use crate::experiment::keys::{Measuring, Supervision};
+use crate::report::text::left_aligned;
 use crate::subject::{Subject, rendering_parameters, target_parameters};
 
 #[derive(clap::Args)]
@@ -133,14 +134,16 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
         text += &format!(
             "\n{}\n{}",
             heading.trim_end(),
-            columns("  ", &Vec::from_iter(parameters.iter().map(cells)))
+            left_aligned("  ", &Vec::from_iter(parameters.iter().map(cells)))
         );
-        text.extend(listings.iter().map(|it| format!("  {}\n{}", it.caption, columns("    ", &it.rows))));
+        text.extend(
+            listings.iter().map(|it| format!("  {}\n{}", it.caption, left_aligned("    ", &it.rows))),
+        );
     }
     let scenes = BUILT_IN.iter().map(|scene| [scene.name, scene.summary].map(str::to_owned));
     let experiments =
         gibench_experiments::all().map(|built_in| [built_in.name, built_in.summary()].map(str::to_owned));
-    text += &format!("\nScenes\n{}", columns("  ", &Vec::from_iter(scenes)));
-    text += &format!("\nExperiments\n{}", columns("  ", &Vec::from_iter(experiments)));
+    text += &format!("\nScenes\n{}", left_aligned("  ", &Vec::from_iter(scenes)));
+    text += &format!("\nExperiments\n{}", left_aligned("  ", &Vec::from_iter(experiments)));
     print(&text)
 }

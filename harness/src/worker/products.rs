@@ -46,7 +46,6 @@ impl Products {
 
     pub fn run(&mut self, gpu: &Gpu, canary: &Canary, job: &Job) -> Result<Trial, Fault> {
         let (settings, rule) = (Settings::read(&job.values), Measuring::read(&job.measuring));
-        gpu.use_shaders(Default::default());
         check_room(gpu, &Operand::read(&job.values).matrix, &settings)?;
         let ceilings = self.ceilings.get(0, || {
             announce(Step::Ceilings, None);

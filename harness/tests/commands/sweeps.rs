@@ -50,8 +50,23 @@ fn repeats_give_errors_an_interval_and_timing_never_changes_them() {
     assert_eq!(number(warm, "gi_error"), number(cold, "gi_error"));
     assert_eq!(cold.frame_samples_ms.iter().map(Vec::len).collect::<Vec<_>>(), [9; 3]);
     assert_eq!(cold.results["timing_stop"].to_string(), "budget");
+    assert!(number(warm, "floor_ms") > 0.0);
+    assert_says(&sandbox.read("out/report.html"), "µs for an empty pass");
     // No device holds its speed to a tolerance of zero.
     assert!(number(cold, "remeasured") >= 3.0 && number(cold, "drift") > 0.0);
+}
+
+#[test]
+fn an_experiment_file_without_keys_is_refused() {
+    let sandbox = Sandbox::new();
+    for text in ["", "# method = 'path'\n"] {
+        sandbox.write("unsaved.toml", text);
+        assert_says(
+            &sandbox.run_without_gpu("run unsaved.toml --set frames=1", 2).stderr,
+            "unsaved.toml is empty",
+        );
+    }
+    assert!(!sandbox.path("results").exists());
 }
 
 #[test]

@@ -110,6 +110,7 @@ pub fn fingerprint() -> String {
         include_str!("walkers.rs"),
         include_str!("../view/mod.rs"),
         include_str!("../world/mod.rs"),
+        include_str!("../world/bvh.rs"),
         include_str!("../world/emitters.rs"),
         include_str!("../world/lighting.rs"),
         include_str!("../world/shading.rs"),

@@ -241,7 +241,7 @@ fn the_second_and_third_laps_of_a_loop_end_the_same() {
             if method == "path" && !rests {
                 // On the move it has one path a pixel, and two such pictures differ by their noise.
                 assert_near("path's noise", block_difference(third, &second, 10), 0.07, 0.25);
-            } else if method != "cascades" || rests {
+            } else {
                 assert_same(&format!("{method}, rests: {rests}"), third, &second);
             }
         }

@@ -1,11 +1,13 @@
 //! `gibench info`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use gibench_scenes::{Camera, Light, Loaded, Projection};
 use serde_json::{Value, json};
 
-use super::{DataFolder, columns, matrix_info, print};
+use super::{DataFolder, matrix_info, print, scene_arrays};
+use crate::report::text::left_aligned;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,18 +16,28 @@ pub struct Arguments {
     scene: String,
     #[arg(long)]
     json: bool,
+    /// Give lights and cameras as they are in this frame
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    frame: u32,
+    /// Write the scene's vertices, triangles and texels here, and add its materials to the JSON
+    #[arg(long, value_name = "DIR", requires = "json")]
+    arrays: Option<PathBuf>,
     #[command(flatten)]
     folder: DataFolder,
 }
 
 pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     if gibench_scenes::matrix::is_spec(&arguments.scene) {
+        miette::ensure!(
+            arguments.arrays.is_none(),
+            "--arrays is for scenes: `gibench export` writes a matrix"
+        );
         return show(matrix_info::facts(&arguments.scene)?, arguments.json);
     }
     let Loaded { scene, hash, warnings, .. } =
         gibench_scenes::load(&arguments.scene, arguments.folder.data.as_deref())?;
-    let bounds = scene.bounds();
-    let facts = [
+    let (bounds, frame) = (scene.bounds(), arguments.frame - 1);
+    let mut facts = vec![
         ("triangles", json!(scene.triangles.len())),
         ("min", vector(bounds.min)),
         ("max", vector(bounds.max)),
@@ -33,13 +45,18 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
         ("textures", json!(scene.textures.len())),
         ("emissive_triangles", json!(emissive_triangles(&scene))),
         ("sky", vector(scene.sky)),
-        ("lights", scene.lights.iter().map(light).collect()),
+        ("lights", scene.light_motion.apply(&scene.lights, frame).iter().map(light).collect()),
         ("moving_light", json!(!scene.light_motion.is_still())),
-        ("cameras", scene.cameras.iter().map(camera).collect()),
+        ("cameras", scene.cameras.iter().map(|each| camera(each, frame)).collect()),
         ("warnings", json!(warnings)),
         ("hash", json!(hash)),
     ];
-    show(facts.into(), arguments.json)
+    facts
+        .extend(scene.gi_bounds.map(|bounds| ("gi_bounds", json!([vector(bounds.min), vector(bounds.max)]))));
+    if let Some(folder) = &arguments.arrays {
+        facts.push(("arrays", scene_arrays::write(&scene, folder)?));
+    }
+    show(facts, arguments.json)
 }
 
 fn show(facts: Vec<(&str, Value)>, as_json: bool) -> miette::Result<ExitCode> {
@@ -54,7 +71,7 @@ fn show(facts: Vec<(&str, Value)>, as_json: bool) -> miette::Result<ExitCode> {
             None => rows.push([name.to_owned(), in_words(&fact)]),
         }
     }
-    print(&columns("", &rows))
+    print(&left_aligned("", &rows))
 }
 
 fn emissive_triangles(scene: &gibench_scenes::Scene) -> usize {
@@ -100,10 +117,18 @@ fn light(light: &Light) -> Value {
     }
 }
 
-fn camera(camera: &Camera) -> Value {
+fn camera(camera: &Camera, frame: u32) -> Value {
+    let (moves, camera) = (camera.moves(), camera.at(frame));
     let (key, size) = match camera.projection {
         Projection::Perspective { fov_y_degrees } => ("fov_y", fov_y_degrees),
         Projection::Orthographic { half_height } => ("half_height", half_height),
     };
-    json!({ "name": camera.name, "position": vector(camera.position), "forward": vector(camera.forward), key: number(size), "moves": camera.moves() })
+    json!({
+        "name": camera.name,
+        "position": vector(camera.position),
+        "forward": vector(camera.forward),
+        "up": vector(camera.up),
+        key: number(size),
+        "moves": moves,
+    })
 }

@@ -54,3 +54,35 @@ fn render_refuses_what_is_not_one_image() {
         assert_says(&sandbox.run_without_gpu(&format!("render box {options}"), 2).stderr, expected);
     }
 }
+
+/// `scripts/peers/blender_scene.py` reads these bytes by their offsets.
+#[test]
+fn info_hands_a_scene_to_other_renderers_as_it_is_in_any_frame() {
+    let sandbox = Sandbox::new();
+    let said = sandbox.run_without_gpu("info box --json --arrays out --frame 31", 0);
+    let facts: Value = serde_json::from_str(&said.stdout).unwrap();
+    let scene = gibench_scenes::load("box", None).unwrap().scene;
+    let words =
+        |name: &str| bytemuck::pod_collect_to_vec::<u8, u32>(&std::fs::read(sandbox.path(name)).unwrap());
+    let (vertex, triangle) = (scene.vertices[7], scene.triangles[7]);
+    let floats = [
+        &vertex.position.to_array()[..],
+        &vertex.normal.to_array(),
+        &vertex.uv,
+        &vertex.emission_uv,
+        &vertex.color,
+    ];
+    assert_eq!(
+        words("out/vertices.bin")[7 * 14..8 * 14],
+        *bytemuck::cast_slice::<f32, u32>(&floats.concat())
+    );
+    assert_eq!(
+        words("out/triangles.bin")[7 * 4..8 * 4],
+        [&triangle.vertices[..], &[triangle.material]].concat()
+    );
+    assert_eq!(facts["arrays"]["materials"].as_array().unwrap().len(), scene.materials.len());
+
+    let position: [f32; 3] = serde_json::from_value(facts["cameras"][1]["position"].clone()).unwrap();
+    assert_eq!(position, scene.cameras[1].at(30).position.to_array());
+    assert_ne!(position, scene.cameras[1].position.to_array());
+}

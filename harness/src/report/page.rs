@@ -131,6 +131,6 @@ fn differences(outcome: &Outcome, varying: &[&str], folder: &Path) -> Result<Sec
     };
     let pictures: Vec<Link> = differences.into_iter().map(picture).collect();
     let blocks =
-        (!pictures.is_empty()).then(|| [Block::Text(meaning), Block::Pictures { columns: 2, pictures }]);
+        (!pictures.is_empty()).then_some([Block::Text(meaning), Block::Pictures { columns: 2, pictures }]);
     Ok(Section::new("Where shader variants differ", blocks.into_iter().flatten()))
 }

@@ -36,7 +36,7 @@ def differences(
 
     shot = [f"resolution={WIDTH}x{HEIGHT}", f"materials={options.materials}"]
     blender = [*shot, f"samples={options.samples}", f"gibench={options.gibench}"]
-    blender.append(f"engine={options.engine}")
+    blender += [f"engine={options.engine}", f"probes={options.probes}"]
     script = Path(__file__).with_name("blender.py")
     run(
         sys.executable,
@@ -78,6 +78,7 @@ def main() -> None:
     parser.add_argument("--samples", type=int, default=256, help="for each renderer")
     parser.add_argument("--materials", choices=["diffuse", "pbr"], default="diffuse")
     parser.add_argument("--engine", choices=["cycles", "eevee"], default="cycles")
+    parser.add_argument("--probes", type=int, default=0, help="for EEVEE")
     parser.add_argument("--gibench", default="gibench", help="the executable")
     options = parser.parse_args()
     print("| Scene | `direct` mean | `direct` blocks | `gi` mean | `gi` blocks |")

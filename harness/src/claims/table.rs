@@ -23,10 +23,10 @@ pub fn tables(judged: &[Judged], context: &str) -> [(&'static str, TextTable); 2
     let claims = judged.iter().zip(1..).map(|(judged, number)| claim_row(judged, number)).collect();
     let cases = judged.iter().zip(1..).flat_map(|(judged, number)| case_rows(judged, number)).collect();
     let headings =
-        ["No.", "Claim", "Published", "Their hardware", "Rule", "Ours", "Verdict", "Notes", "Experiment"];
+        ["No.", "Claim", "Verdict", "Published", "Their hardware", "Rule", "Ours", "Notes", "Experiment"];
     let case_headings = ["No.", "Case", "Ours", "Verdict", "Of", "Its point", "Over", "Its point"];
     [
-        ("claims", table("Claims", HOW, &headings, claims)),
+        ("claims", table("Verdicts", HOW, &headings, claims)),
         (
             "claim-cases",
             table(
@@ -59,11 +59,11 @@ fn claim_row(judged: &Judged, number: usize) -> Vec<Cell> {
     let texts = [
         Some(number.to_string()),
         Some(claim.says.clone()),
+        Some(judged.verdict.name().to_owned()),
         claim.published.clone(),
         claim.hardware.clone(),
         claim.rule.as_ref().map(|rule| rule_text(rule, judged.cases.len())),
         Some(ours(judged)),
-        Some(judged.verdict.name().to_owned()),
         Some(words::paragraph(notes.into_iter().flatten())),
         Some(judged.experiment.to_owned()),
     ];

@@ -30,7 +30,7 @@ fn judged_after(sweep: &str, rule: &str, results: &[&str], is_cpu: bool, change:
     let placed = experiment.layouts.place(&experiment.sweeps, None).unwrap().remove(0);
     let judged = judge(&placed.layout.claims[0], "a", &placed.points, &outcome, is_cpu);
     let (verdict, reason) = (judged.verdict, judged.reason.clone().unwrap_or_default());
-    Found { verdict, reason, ours: tables(&[judged], "")[0].1.rows[0][5].in_full() }
+    Found { verdict, reason, ours: tables(&[judged], "")[0].1.rows[0][6].in_full() }
 }
 
 fn judged(sweep: &str, rule: &str, results: &[&str]) -> Found {

@@ -61,6 +61,9 @@ impl Experiment {
                 sweeps: places,
             });
         }
+        if !joined.layouts.files.is_empty() {
+            joined.layouts.assignments = assignments.to_vec();
+        }
         Ok(joined)
     }
 

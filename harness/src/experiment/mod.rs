@@ -1,5 +1,6 @@
 //! Experiment files: read, checked, and resolved into sweeps.
 
+mod base;
 mod figures;
 pub mod keys;
 mod layer;
@@ -16,8 +17,9 @@ mod write;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use base::{BASE, OWN_SCENE, base, top_level};
 use gibench_scenes::Camera;
-use gibench_scenes::toml_file::{self, Item, Node, Place};
+use gibench_scenes::toml_file::{self, Node, Place};
 use keys::Shot;
 use layer::Layer;
 pub use names::{parameter_values, setting_name};
@@ -34,12 +36,6 @@ pub const MAX_TRIALS: u64 = 1_000_000;
 
 /// Keys that only the top level takes.
 const TOP_LEVEL_KEYS: [&str; 3] = ["name", "paths_from", "sweep"];
-
-/// Names the experiment whose top-level keys lie below this one's.
-const BASE: &str = "base";
-
-/// Marks an experiment that is about its scene, which `--set` leaves alone when it runs among others.
-const OWN_SCENE: &str = "own_scene";
 
 /// Where a text value was typed, and the file or folder that it names, if any.
 #[derive(Clone, Debug)]
@@ -168,35 +164,6 @@ impl Experiment {
             error.with_help(toml_file::suggestion(name, &names)).into()
         })
     }
-}
-
-/// A source's top-level keys, without its layout.
-fn top_level(source: &Source, scale: Scale) -> miette::Result<Layer> {
-    let mut file = source.keys(scale)?;
-    if let Item::Table(entries) = &mut file.item {
-        entries.retain(|entry| !layout::KEYS.contains(&entry.key.as_str()));
-    }
-    let mut layer = Layer::from_table(&file, &source.folder)?;
-    layer.take(OWN_SCENE);
-    Ok(layer)
-}
-
-/// The settings of the experiment that `node` names. They go to whichever methods have them.
-fn base(node: &Node, folder: &Path, scale: Scale) -> miette::Result<Layer> {
-    let source =
-        Source::find(node.text()?, folder).map_err(|error| match error.downcast::<toml_file::Error>() {
-            Ok(inside) => inside,
-            Err(other) => node.place.error(other),
-        })?;
-    let mut layer = top_level(&source, scale)?;
-    if let Some(node) = layer.get(BASE) {
-        return Err(node.place.error("a base cannot have a `base`").into());
-    }
-    if let Some(node) = layer.take("paths_from") {
-        layer.folder = node.path(&source.folder)?;
-    }
-    check_keys(&layer, &Vec::from_iter(Subject::all()), &TOP_LEVEL_KEYS)?;
-    Ok(layer)
 }
 
 /// The name becomes that of a folder, which must lie under `results/` on any system.

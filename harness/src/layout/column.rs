@@ -16,11 +16,13 @@ const PASS: &str = "pass.";
 const PASS_ENDINGS: [&str; 2] = ["_ms", "_gb_per_s"];
 /// The card's read bandwidth beyond its caches, in a run with an SpMV point.
 const PEAK: &str = "peak_gb_per_s";
+/// The number by which charts and `points.csv` name a point.
+const POINT: &str = "point";
 
 /// A result's name in the rows of [`widen`]. None for any other text.
 pub fn result(text: &str) -> Option<String> {
     let is_pass = text.starts_with(PASS) && PASS_ENDINGS.iter().any(|ending| text.ends_with(ending));
-    let is_known = is_pass || text == PEAK || STANDARD.iter().any(|(name, _)| *name == text);
+    let is_known = is_pass || [PEAK, POINT].contains(&text) || STANDARD.iter().any(|(name, _)| *name == text);
     text.strip_prefix(OWN).or(is_known.then_some(text)).map(str::to_owned)
 }
 
@@ -30,7 +32,8 @@ pub fn read_result(node: &Node) -> Result<String, Error> {
 
 fn unknown(node: &Node, what: &str, settings: impl IntoIterator<Item = &'static str>) -> Error {
     let text = node.text().unwrap_or_default();
-    let names: Vec<&str> = STANDARD.iter().map(|(name, _)| *name).chain([PEAK]).chain(settings).collect();
+    let names: Vec<&str> =
+        STANDARD.iter().map(|(name, _)| *name).chain([PEAK, POINT]).chain(settings).collect();
     let others = "pass.NAME_ms, pass.NAME_gb_per_s, or result.NAME for a method's own column";
     let help = format!("{}, {others}", toml_file::suggestion(text, &names));
     node.place.error(format!("unknown {what} `{text}`")).with_help(help)
@@ -67,6 +70,7 @@ pub fn widen(outcome: &mut Outcome) {
     let only_card = outcome.ceilings.values().next().filter(|_| outcome.ceilings.len() == 1);
     let peak = only_card.and_then(|ceilings| Some(ceilings.plateau()?.read_gb_per_s));
     for row in &mut outcome.rows {
+        row.results.insert(POINT.to_owned(), Value::Integer(row.point as i64));
         let mut added = Vec::new();
         added.extend(peak.map(|value| (PEAK.to_owned(), Estimate { value, interval: Some((value, value)) })));
         for pass in &row.passes {

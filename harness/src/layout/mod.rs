@@ -14,6 +14,7 @@ mod stored;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+mod tiles;
 pub mod words;
 
 use gibench_scenes::toml_file::{Error, Node, Place};

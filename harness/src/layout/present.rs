@@ -30,8 +30,10 @@ pub struct Presented {
 pub fn present(outcome: &Outcome, folder: &Path) -> Result<Presented> {
     let manifest = &Manifest::read(folder)?;
     let layouts = manifest.layouts.place(&manifest.sweeps, Some(folder))?;
-    remove_earlier(folder);
     if layouts.is_empty() && !manifest.layouts.is_index {
+        if folder.join(WRITTEN).exists() {
+            keep_only(&Made::default(), folder)?;
+        }
         report::write(outcome, folder)?;
         return Ok(Presented { page: folder.join("report.html"), summary: report::summary(outcome) });
     }
@@ -53,7 +55,9 @@ pub fn present(outcome: &Outcome, folder: &Path) -> Result<Presented> {
     let mut all = Made::default();
     if !judged.is_empty() {
         let stand_in = manifest.layouts.stand_in_note(layouts.iter().flat_map(|placed| &placed.points));
-        let context = [Some(format!("Measured on {}.", manifest.device)), scale_note(manifest), stand_in];
+        let set: String = manifest.layouts.assignments.iter().map(|it| format!(", with {it}")).collect();
+        let context =
+            [Some(format!("Measured on {}{set}.", manifest.device)), scale_note(manifest), stand_in];
         let context = words::paragraph(context.into_iter().flatten());
         let mut blocks = Vec::new();
         for (name, table) in claims::tables(&judged, &context) {
@@ -68,8 +72,7 @@ pub fn present(outcome: &Outcome, folder: &Path) -> Result<Presented> {
         all.charts.extend(made.charts);
         all.files.extend(made.files);
     }
-    atomic::write(&folder.join(WRITTEN), all.files.join("\n"))?;
-    gallery::write(&all.charts, &folder.join(output::FOLDER))?;
+    keep_only(&all, folder)?;
 
     let verdicts = claims::summary(&judged);
     if manifest.layouts.is_index {
@@ -89,14 +92,17 @@ pub fn present(outcome: &Outcome, folder: &Path) -> Result<Presented> {
     }
 }
 
-fn remove_earlier(folder: &Path) {
-    let Ok(listed) = std::fs::read_to_string(folder.join(WRITTEN)) else { return };
+/// Draws the charts, and removes the files that only earlier layouts made.
+fn keep_only(made: &Made, folder: &Path) -> Result<()> {
+    let listed = std::fs::read_to_string(folder.join(WRITTEN)).unwrap_or_default();
     let is_inside =
-        |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    for name in listed.lines().filter(is_inside).chain([WRITTEN]) {
-        // One that cannot be removed fails when it is written again.
+        |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    for name in listed.lines().filter(|name| is_inside(name) && made.files.iter().all(|file| file != name)) {
+        // It may be gone already.
         std::fs::remove_file(folder.join(name)).ok();
     }
+    atomic::write(&folder.join(WRITTEN), made.files.join("\n"))?;
+    gallery::write(&made.charts, &folder.join(output::FOLDER))
 }
 
 fn scale_note(manifest: &Manifest) -> Option<String> {

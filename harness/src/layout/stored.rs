@@ -19,6 +19,8 @@ pub struct Layouts {
     pub scale: Scale,
     /// Whether the run is shown as an index of figures, in place of a report on one sweep.
     pub is_index: bool,
+    /// The arguments of `--set`, by which the points differ from those that the files describe.
+    pub assignments: Vec<String>,
     /// A scene that is missing, and the one that has taken its place.
     pub stand_in: Option<(String, String)>,
     pub files: Vec<LayoutFile>,

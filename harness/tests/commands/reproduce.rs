@@ -24,6 +24,7 @@ fn figures_are_made_once_and_redrawn_without_a_gpu() {
         assert_says(&sandbox.read(&format!("out/claims.{ending}")), "On atrium.");
     }
     assert_says(&sandbox.read("out/claims.md"), "The scene atrium stands in for sponza.");
+    assert_says(&sandbox.read("out/claims.md"), "with voxels=8.");
     // The maps' first row shows the box, whose left wall is red in its albedo.
     let grid =
         image::open(sandbox.path("out/figures/radiosity-voxel-maps-pictures.png")).unwrap().into_rgb8();
@@ -46,6 +47,11 @@ fn figures_are_made_once_and_redrawn_without_a_gpu() {
             && !sandbox.path("out/figures/own-view.png").exists()
     );
     assert_eq!(sandbox.read("out/figures/added-table-1.csv").lines().count(), 3);
+
+    let grids = sandbox.files("out/figures", "jpg");
+    std::fs::remove_dir_all(sandbox.path("out/pictures")).unwrap();
+    sandbox.run_without_gpu("report out", 0);
+    assert_eq!(sandbox.files("out/figures", "jpg"), grids);
 
     sandbox.write("out/layouts/own.toml", &own.replace("gi_bytes", "bytes"));
     assert_says(&sandbox.run_without_gpu("report out", 2).stderr, "own.toml:9: unknown result `bytes`");

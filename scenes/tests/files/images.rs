@@ -68,3 +68,13 @@ fn faults_name_the_file() {
         }
     }
 }
+
+#[test]
+fn brightening_stored_bytes_is_like_a_longer_exposure() {
+    let pixels = [0.0, 0.002, 0.02, 0.2, 2.0, 20.0, 1e9].map(|radiance| [radiance; 3]).to_vec();
+    let (image, curve) = (Image { width: 7, height: 1, pixels }, Image::brightening(4.0));
+    for (stored, exposed) in image.screen_bytes(Some(1.0)).into_iter().zip(image.screen_bytes(Some(4.0))) {
+        assert!(curve[usize::from(stored)].abs_diff(exposed) <= 2, "{stored} should become {exposed}");
+    }
+    assert!(Image::brightening(1.0).into_iter().eq(0..=255));
+}

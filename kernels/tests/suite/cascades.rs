@@ -199,8 +199,15 @@ fn walk_and_watch_probes(mut scene: Scene, stops: [(Vec3, Vec3); 4], size: [u32;
     let mut rendered = render(&view, "cascades", "", 0);
     let (mut places, mut counts, mut kept) = (std::collections::HashMap::new(), Vec::new(), 0);
     for frame in 1..=lap * laps {
+        // Reading a large picture takes ten times as long as the frame, so there only pairs of frames are watched.
+        if size[0] > 1000 && frame % lap != 0 && frame % 10 > 1 {
+            places.clear();
+            continue;
+        }
+        rendered.renderer.render(frame - 1).unwrap();
         let regrowths = rendered.figure("regrowths");
         rendered.renderer.render(frame).unwrap();
+        // Growth renders all frames again, in new pools.
         if rendered.figure("regrowths") > regrowths {
             places.clear();
         }

@@ -35,3 +35,14 @@ fn a_change_to_the_other_tracer_does_not_pass_for_tested() {
     assert_eq!(row.status, Status::Skipped);
     assert_says(row.reason.as_ref().unwrap(), r#"set `tracer` to "hardware""#);
 }
+
+#[test]
+fn rays_gives_a_checked_speed_and_refuses_an_empty_image() {
+    let sandbox = Sandbox::new();
+    let stdout = sandbox.run("rays box --resolution 8x8", 0).stdout;
+    let line = stdout.lines().find(|line| line.starts_with("bvh")).unwrap();
+    let rays = line.split_whitespace().nth(3).unwrap();
+    assert!(rays.parse::<u32>().unwrap() > 32, "{line}");
+    assert_says(line, &format!("{rays} of {rays} checked rays agree"));
+    assert_says(&sandbox.run("rays box --resolution 0x8", 2).stderr, "like 1920x1080");
+}

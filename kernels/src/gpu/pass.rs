@@ -169,7 +169,8 @@ impl Pass {
             panic!("{name} is not declared with `choices!`")
         };
         let constant = |choice: &str| format!("{name}_{}", choice.to_uppercase());
-        let pass = (1..).zip(choices).fold(self, |pass, (number, choice)| pass.define(&constant(choice), number));
+        let pass =
+            (1..).zip(choices).fold(self, |pass, (number, choice)| pass.define(&constant(choice), number));
         pass.define(name, constant(&chosen.to_string()))
     }
 

@@ -6,9 +6,8 @@ pub mod glyphs;
 mod marks;
 mod pdf;
 mod pen;
-mod png;
+mod plot;
 mod scale;
-mod svg;
 #[cfg(test)]
 mod tests;
 
@@ -38,12 +37,12 @@ pub fn files(figure: &Figure) -> Result<[Vec<u8>; 4]> {
     let drawing = drawing(figure);
     let margins_bp = <[i32; 2]>::from(drawing.margins).map(|pixels| pixels as f32 * pdf::POINTS_PER_PIXEL);
     let tex = latex::figure(&figure.name, &figure.title, &notes(figure), margins_bp);
-    Ok([svg::encode(&drawing).into(), png::encode(&drawing)?, pdf::encode(&drawing)?, tex.into()])
+    Ok([plot::svg(&drawing)?.into(), plot::png(&drawing)?, pdf::encode(&drawing)?, tex.into()])
 }
 
 #[cfg(test)]
 pub fn svg(figure: &Figure) -> String {
-    svg::encode(&drawing(figure))
+    plot::svg(&drawing(figure)).unwrap()
 }
 
 fn notes(figure: &Figure) -> String {

@@ -77,7 +77,7 @@ fn a_bar_is_as_long_as_its_value_and_says_it() {
     };
     let lengths: Vec<f32> = drawing.items.iter().filter_map(length).collect();
     assert!(lengths.len() == 2 && (4.0 * lengths[0] - lengths[1]).abs() <= 3.0, "{lengths:?}");
-    assert!([">1.25<", ">5.00<"].iter().all(|value| svg::encode(&drawing).contains(value)));
+    assert!([">\n1.25\n<", ">\n5.00\n<"].iter().all(|value| plot::svg(&drawing).unwrap().contains(value)));
 }
 
 /// Poppler is an independent reader of the PDF.
@@ -97,7 +97,7 @@ fn the_pdf_shows_what_the_png_shows_and_its_text_can_be_copied() {
 
     run("pdftoppm", &["-png", "-r", "300", "-singlefile", "chart.pdf", "theirs"]).unwrap();
     let theirs = image::open(folder.path().join("theirs.png")).unwrap().into_luma8();
-    let ours = image::load_from_memory(&png::encode(&drawing).unwrap()).unwrap().into_luma8();
+    let ours = image::load_from_memory(&plot::png(&drawing).unwrap()).unwrap().into_luma8();
     // Rasterizers round differently, so ink may lie two pixels away.
     let strays = |from: &image::GrayImage, to: &image::GrayImage| {
         let is_inked = |x, y| to.get_pixel_checked(x, y).is_some_and(|pixel| pixel.0[0] < 220);

@@ -1,4 +1,4 @@
-//! The runs in `results/` were stored by earlier builds, and must stay readable.
+//! The runs in `results/` and `tests/stored/` were stored by earlier builds, and must stay readable.
 
 use std::path::Path;
 
@@ -6,13 +6,15 @@ use std::path::Path;
 fn every_published_run_opens_whole() {
     let results = Path::new(env!("CARGO_MANIFEST_DIR")).join("../results");
     let names = [
+        "../harness/tests/stored/format-1",
+        "baselines-h100",
         "glossy-h100",
+        "reproduce-h100",
         "spmv-h100",
         "spmv-h200",
         "spmv-sponza",
         "spmv-sponza-storage",
         "sponza-h100",
-        "writeback-h100",
     ];
     for folder in names.map(|name| results.join(name)) {
         let outcome = gibench::store::load(&folder).unwrap();

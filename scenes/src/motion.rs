@@ -92,6 +92,12 @@ impl Camera {
     pub fn moves(&self) -> bool {
         self.path.change()
     }
+
+    /// Its position at 32 even times, from frame 0 to its last key.
+    pub fn stations(&self) -> impl Iterator<Item = Vec3> {
+        let last = self.path.keys.last().map_or(0, |&(frame, _)| u64::from(frame));
+        (0..32).map(move |step| self.at((last * step / 31) as u32).position)
+    }
 }
 
 /// The keys of those lights that change, by their index among the scene's lights.

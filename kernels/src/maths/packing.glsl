@@ -34,6 +34,15 @@ uint nearest_face(vec3 n) {
     return uint(2 * axis) + uint(n[axis] < 0.0);
 }
 
+// A normal without its largest component, and the weight of the face that is then nearest. That rises from 0 to 1
+// over the last `overlap` before the two meet, so that what is kept by face has no seam on a curved surface.
+vec3 second_side(vec3 normal, float overlap, out float weight) {
+    vec3 rest = mix(normal, vec3(0.0), equal(ivec3(0, 1, 2), ivec3(dominant_axis(normal))));
+    float into_overlap = max_of(abs(rest)) / max_of(abs(normal)) - (1.0 - overlap);
+    weight = overlap > 0.0 && into_overlap > 0.0 ? into_overlap / overlap : 0.0;
+    return rest;
+}
+
 vec3 face_direction(uint face) {
     return vec3(equal(uvec3(face / 2), uvec3(0, 1, 2))) * (1.0 - 2.0 * float(face & 1));
 }

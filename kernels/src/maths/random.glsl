@@ -17,3 +17,11 @@ vec2 to_unit(uvec2 bits) { return vec2(bits >> 8) / 16777216.0; }
 uvec2 r2(uint index) {
     return index * uvec2(3242174889u, 2447445414u);
 }
+
+// The steps of his sequence in four dimensions.
+const uvec4 R4_STEPS = uvec4(3679390609u, 3152041523u, 2700274807u, 2313257647u);
+
+// For debug views.
+vec3 colour_of(uvec4 name) {
+    return 0.15 + 0.85 * to_unit(hash(name)).rgb;
+}

@@ -3,6 +3,7 @@
 mod cascades;
 mod ddgi;
 mod direct;
+mod hierarchical;
 mod path;
 mod radiosity;
 
@@ -12,6 +13,7 @@ pub use radiosity::export::radiosity_matrix;
 pub const METHODS: &[Method] = &[
     Method::of::<radiosity::Radiosity>(),
     Method::of::<cascades::Cascades>(),
+    Method::of::<hierarchical::Hierarchical>(),
     Method::of::<ddgi::Ddgi>(),
     Method::of::<path::PathTracer>(),
     Method::of::<direct::DirectOnly>(),

@@ -10,25 +10,6 @@ Path start_path(uint pixel) {
     return Path(gbuffer.at[pixel].position, pixel_bsdf(pixel), vec3(1.0), 0);
 }
 
-// The weight of a sample whose rival technique has `ratio` times its density.
-float power_heuristic(float ratio) {
-    return 1.0 / (1.0 + min(ratio * ratio, 1e30));
-}
-
-// Reflected radiance from one point on one emitter.
-vec3 sample_emitter(Path path, uint choice, vec2 u) {
-    vec3 weights;
-    uint triangle = pick_emitter(choice, u, weights);
-    Surface emitter = surface_at(triangle, weights, corners_of(triangles.at[triangle]) * weights - path.position);
-
-    float distance = length(emitter.position - path.position);
-    vec3 direction = (emitter.position - path.position) / distance;
-    if (!(dot(direction, path.bsdf.normal) > 0.0) || emitter.emission == vec3(0.0) || is_cut_out(triangle, weights)) return vec3(0.0);
-    if (occluded(path.position, direction, distance * (1.0 - 1e-5))) return vec3(0.0);
-    float density = max(emitter_density(emitter, direction, distance), 1e-20);
-    return emitter.emission * reflectance(path.bsdf, direction) * (power_heuristic(bsdf_density(path.bsdf, direction) / density) / density);
-}
-
 // Adds the light found at the path's surface and along its next segment. False when the path has ended.
 // `stream` names the sequence of paths (a pixel and a seed), and `number` this path within it.
 bool extend_path(inout Path path, inout vec3 radiance, uvec2 stream, uint number) {
@@ -41,7 +22,7 @@ bool extend_path(inout Path path, inout vec3 radiance, uvec2 stream, uint number
     // At the first surface, punctual lights are direct light.
     if (path.depth > 0) radiance += path.throughput * sampled_reflection(path.position, path.bsdf, light_u.w);
 #if HAS_EMITTERS
-    radiance += path.throughput * sample_emitter(path, light_bits.z, light_u.xy);
+    radiance += path.throughput * sample_emitter(path.position, path.bsdf, light_bits.z, light_u.xy);
 #endif
 
     vec3 direction = bsdf_direction(path.bsdf, bounce_u.xyw);

@@ -23,11 +23,28 @@ vec3 edge_areas(Footprint f, vec3 point) {
     return vec3(cross(b, c).z, cross(c, a).z, cross(a, b).z) * sign(f.normal.z);
 }
 
+// The barycentric coordinates of a point of the triangle.
+vec3 weights_at(Footprint f, vec3 point) {
+    vec3 weights = max(edge_areas(f, point), 1e-30);
+    return weights / sum_of(weights);
+}
+
+// The part of the triangle in the column at `corner`, relative to that corner.
+Polygon clip_to_column(Footprint f, vec3 corner) {
+    Polygon polygon;
+    polygon.count = 3;
+    for (int i = 0; i < 3; i++) polygon.corners[i] = f.corners[i] - corner;
+    const vec4 sides[4] = {vec4(1, 0, 0, 0), vec4(-1, 0, 0, 1), vec4(0, 1, 0, 0), vec4(0, -1, 0, 1)};
+    for (int side = 0; side < 4; side++) polygon = clip(polygon, sides[side]);
+    return polygon;
+}
+
 // `piece` is a centroid, relative to the column, and an area seen along z.
 void visit_piece(uint triangle, Footprint f, ivec2 column, float layer, vec4 piece) {
-    vec3 weights = max(edge_areas(f, piece.xyz + vec3(column, 0.0)), 1e-30);
-    weights /= sum_of(weights);
+    vec3 weights = weights_at(f, piece.xyz + vec3(column, 0.0));
+#ifndef KEEPS_CUT_OUTS
     if (is_cut_out(triangle, weights)) return;
+#endif
 
     Surface surface = surface_at(triangle, weights, -turn_back(f.normal, f.axis));
     float coverage = 1.0;
@@ -51,11 +68,7 @@ void visit_column(uint triangle, Footprint f, ivec2 column) {
 #else
 // Conservatively: every voxel in which the triangle has any area.
 void visit_column(uint triangle, Footprint f, ivec2 column) {
-    Polygon polygon;
-    polygon.count = 3;
-    for (int i = 0; i < 3; i++) polygon.corners[i] = f.corners[i] - vec3(column, 0.0);
-    const vec4 sides[4] = {vec4(1, 0, 0, 0), vec4(-1, 0, 0, 1), vec4(0, 1, 0, 0), vec4(0, -1, 0, 1)};
-    for (int side = 0; side < 4; side++) polygon = clip(polygon, sides[side]);
+    Polygon polygon = clip_to_column(f, vec3(column, 0.0));
     if (polygon.count < 3) return;
 
     float low = polygon.corners[0].z, high = low;

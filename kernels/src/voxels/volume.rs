@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Grid;
+use super::{Fragments, Grid};
 use crate::gpu::{Bind, Buffer, Feature, Pass};
 use crate::scan::scan;
 use crate::{Result, World, choices, gpu_struct};
@@ -54,11 +54,9 @@ gpu_struct! {
 /// Leaves room for 2^19 layers of surface in one voxel.
 const FIXED_POINT_ONE: &str = "exp2(44.0)";
 
-const SUBMISSION_TILES: u32 = 1 << 22;
-
 pub struct Volume {
     pub grid: Grid,
-    normals: NormalEncoding,
+    pub normals: NormalEncoding,
     /// In Morton order.
     pub solids: Buffer<Solid>,
     texels: Buffer<u32>,
@@ -75,18 +73,8 @@ impl Volume {
         let pass =
             |name, shader| Pass::new(name, shader).value("grid", grid).output("reverse_map", &reverse_map);
 
-        let first_tiles = gpu.buffer::<u32>("first_tiles", world.triangle_count() as usize)?;
-        let over_triangles =
-            |shader| pass("voxelize", shader).with(world).output("first_tiles", &first_tiles);
-        gpu.run(&[over_triangles("voxels/count_tiles.glsl").threads(world.triangle_count())])?;
-        let tiles = scan(gpu, "voxelize", &first_tiles)?;
-        let visit_fragments = |pass: Pass| {
-            let pass = pass
-                .flag("SAMPLED", voxelizer == Voxelizer::Sampled)
-                .value("triangle_count", world.triangle_count());
-            gpu.run_in_slices(&pass, tiles, SUBMISSION_TILES)
-        };
-        visit_fragments(over_triangles("voxels/mark.glsl"))?;
+        let fragments = Fragments::new(world, "voxelize", grid, voxelizer)?;
+        fragments.visit("voxels/mark.glsl", |pass| pass.output("reverse_map", &reverse_map))?;
 
         let bricks = grid.size.max_element().div_ceil(4).next_power_of_two().pow(3);
         let first_solids = gpu.buffer::<u32>("first_solids", bricks as usize)?;
@@ -104,8 +92,9 @@ impl Volume {
                 .output("tallies", &tallies)
                 .output("solids", &solids)
         };
-        visit_fragments(with_tallies(over_triangles("voxels/elect.glsl")))?;
-        visit_fragments(with_tallies(over_triangles("voxels/tally.glsl")))?;
+        for shader in ["voxels/elect.glsl", "voxels/tally.glsl"] {
+            fragments.visit(shader, |pass| with_tallies(pass).output("reverse_map", &reverse_map))?;
+        }
         let resolve =
             with_tallies(pass("voxelize", "voxels/resolve.glsl")).with(&normals).output("volume", &texels);
         gpu.run(&[resolve.threads(solid_count)])?;

@@ -10,7 +10,7 @@ mod tracer;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use gibench_scenes::{Bounds, Scene};
+use gibench_scenes::{Bounds, Camera, Scene};
 use glam::{UVec3, Vec2, Vec3};
 
 use crate::gpu::{Bind, Buffer, Gpu, Pass};
@@ -64,6 +64,8 @@ pub struct World {
     pub origin: Vec3,
     /// What grids cover, relative to `origin`.
     pub gi_bounds: Bounds,
+    /// Places to which its cameras go, relative to `origin`.
+    pub viewpoints: Vec<Vec3>,
     pub(crate) lighting: Lighting,
     vertices: Buffer<Vertex>,
     triangles: Buffer<Triangle>,
@@ -91,6 +93,7 @@ impl World {
             gpu: gpu.clone(),
             origin,
             gi_bounds: Bounds { min: bounds.min - origin, max: bounds.max - origin },
+            viewpoints: scene.cameras.iter().flat_map(Camera::stations).map(|place| place - origin).collect(),
             lighting: Lighting::new(gpu, &scene, origin)?,
             vertices: gpu.upload("vertices", bytemuck::cast_slice(&scene.vertices))?,
             triangles: gpu.upload("triangles", bytemuck::cast_slice(&scene.triangles))?,

@@ -7,6 +7,7 @@ mod direct_light;
 mod every_method;
 mod glossy;
 mod hardware;
+mod hierarchical;
 mod layer;
 mod metrics;
 mod motion;

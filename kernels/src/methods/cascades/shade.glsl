@@ -28,15 +28,6 @@ void add_probes(uint pixel, vec3 position, Bsdf bsdf, uint kind, float weight, i
     }
 }
 
-// The normal without its largest component, and the weight of the side that is then nearest. It reaches 1
-// where the two sides meet, so that curved surfaces have no seam.
-vec3 second_side(vec3 normal, out float weight) {
-    vec3 rest = mix(normal, vec3(0.0), equal(ivec3(0, 1, 2), ivec3(dominant_axis(normal))));
-    float into_overlap = max_of(abs(rest)) / max_of(abs(normal)) - (1.0 - side_overlap);
-    weight = SIDED_PROBES != 0 && into_overlap > 0.0 ? into_overlap / max(side_overlap, 1e-6) : 0.0;
-    return rest;
-}
-
 void run(uint group, uint lane) {
     uint index = group * GROUP_SIZE + lane, pixel;
     if (!locate_pixel(index, pixel)) return;
@@ -49,7 +40,7 @@ void run(uint group, uint lane) {
     float next_weight, side_weight;
     uint level = level_at(seen.position, next_weight);
     Bsdf bsdf = pixel_bsdf(pixel);
-    uint kind = kind_at(level, bsdf.normal), other_kind = kind_at(level, second_side(bsdf.normal, side_weight));
+    uint kind = kind_at(level, bsdf.normal), other_kind = kind_at(level, second_side(bsdf.normal, SIDED_PROBES != 0 ? side_overlap : 0.0, side_weight));
     Sums sums = Sums(vec4(0.0), vec4(0.0));
     // A bit for each pair of level and side that counts.
     uint parts = (next_weight > 0.0 ? 3 : 1) * (side_weight > 0.0 ? 5 : 1);

@@ -2,6 +2,8 @@
 // so it needs no deletion. One load brings a whole entry: the key (xy), the place plus one (z), and a
 // mark that is not zero if a pixel or a ray has used the probe in this frame (w). `keys` is the same memory.
 
+#include "maths/random.glsl"
+
 const uint NO_PROBE = 0xFFFFFFFFu;
 
 // The cells that cache light at ray hits have the pool after the cascades'.
@@ -21,9 +23,10 @@ uvec2 key_of(ivec3 cell, uint kind) {
     return uvec2(cell.x + (cell.y << 16) + 0x80008000u, (cell.z << 16) + kind + 0x8000u);
 }
 
-// The factors are Roberts' R4 sequence, which spreads a surface's cells more evenly than chance would.
+// The R4 sequence spreads a surface's cells more evenly than chance would.
 uint hash_of(ivec3 cell, uint kind) {
-    return uint(cell.x) * 3679390609u + uint(cell.y) * 3152041523u + uint(cell.z) * 2700274807u + kind * 2313257647u;
+    uvec4 terms = uvec4(cell, kind) * R4_STEPS;
+    return terms.x + terms.y + terms.z + terms.w;
 }
 
 // A slot and its entry. Without the key, they are NO_PROBE and zeros.

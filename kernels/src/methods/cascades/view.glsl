@@ -6,10 +6,6 @@
 // Of an interval's light.
 const uint DIRECTIONS_SHOWN = 256;
 
-vec3 colour_of(uvec4 name) {
-    return 0.15 + 0.85 * to_unit(hash(name)).rgb;
-}
-
 // The light that ended in a probe's interval, as it falls on a surface.
 vec3 interval_light(uint probe, vec3 normal) {
     vec4 sum = vec4(0.0);

@@ -1,0 +1,21 @@
+// Makes the patches, and finds how much of the sky each sees, whether the lights reach it as they stand in the
+// first frame, and whether its back faces lie inside a solid.
+
+#include "methods/hierarchical/claim.glsl"
+#include "methods/hierarchical/samples.glsl"
+#include "world/lights.glsl"
+
+void run(uint index) {
+    Sample drawn;
+    if (has_overflowed() || !sample_at(first_thread + index, drawn)) return;
+    if (!in_grid(ivec3(floor(to_grid(drawn.origin.position))))) return;
+    uint slot = claim_node(patch_of(drawn.origin));
+    if (slot == NO_SLOT) return;
+    Hit hit = trace(drawn.origin.position, drawn.direction);
+    uint behind = drawn.face % 2;
+    atomicAdd(tallies.at[slot].scouts[behind], 1);
+    if (hit.triangle == NO_TRIANGLE) atomicAdd(tallies.at[slot].scouts_escaped, 1);
+    if (behind == 1 && meets_back(hit, drawn.direction)) atomicAdd(tallies.at[slot].scouts_buried, 1);
+    vec3 direct = sampled_reflection(drawn.origin.position, lambert(drawn.origin.bsdf.normal, vec3(1.0)), to_unit(drawn.bits).x);
+    if (direct != vec3(0.0)) tallies.at[slot].is_lit = 1;
+}

@@ -1,8 +1,8 @@
 //! A volume with what speeds rays through it. Kernels call `trace_voxels`.
 
-use super::{Neighbours, Volume, distance_field};
+use super::{Grid, Neighbours, NormalEncoding, Volume, Voxelizer, distance_field};
 use crate::gpu::{Bind, Buffer, Gpu, Pass};
-use crate::{Error, Result, choices};
+use crate::{Error, Result, World, choices};
 
 choices! {
     pub enum Traversal { Octants = "octants", Dda = "dda", Sdf = "sdf" }
@@ -22,6 +22,13 @@ pub struct Tracer {
 }
 
 impl Tracer {
+    /// The whole of a world, with the most faithful settings.
+    pub fn of_world(world: &World, voxels: u32, traversal: Traversal) -> Result<Self> {
+        let grid = Grid::around(world.gi_bounds, voxels);
+        let volume = Volume::new(world, grid, Voxelizer::Conservative, NormalEncoding::Octahedral)?;
+        Self::new(&world.gpu, volume, traversal, Neighbours::All, SdfStep::Safe)
+    }
+
     pub fn new(
         gpu: &Gpu,
         volume: Volume,

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use crate::gpu::Feature;
 use crate::method::{DebugView, Frames, GiBuffer, Technique};
 use crate::parameter::Preset;
-use crate::voxels::{Grid, Neighbours, NormalEncoding, SdfStep, Tracer, Traversal, Volume, Voxelizer};
+use crate::voxels::{Grid, Tracer, Traversal};
 use crate::{Error, Result, SceneSize, View, World};
 use settings::{BuildSettings, Proxy, Settings};
 
@@ -40,9 +40,7 @@ impl Technique for Cascades {
             Proxy::Voxels => Traversal::Octants,
             Proxy::Sdf => Traversal::Sdf,
         };
-        let grid = Grid::around(world.gi_bounds, settings.proxy_voxels);
-        let volume = Volume::new(world, grid, Voxelizer::Conservative, NormalEncoding::Octahedral)?;
-        Ok(Self { proxy: Some(Tracer::new(&world.gpu, volume, traversal, Neighbours::All, SdfStep::Safe)?) })
+        Ok(Self { proxy: Some(Tracer::of_world(world, settings.proxy_voxels, traversal)?) })
     }
 
     fn start(

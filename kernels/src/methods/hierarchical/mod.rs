@@ -10,9 +10,7 @@ use std::rc::Rc;
 
 use crate::gpu::Feature;
 use crate::method::{DebugView, Frames, GiBuffer, Technique};
-use crate::voxels::{
-    Grid, MAX_VOXELS, Neighbours, NormalEncoding, SdfStep, Tracer, Traversal, Volume, Voxelizer,
-};
+use crate::voxels::{MAX_VOXELS, Tracer, Traversal};
 use crate::{Result, SceneSize, View, World, parameters};
 use layout::Layout;
 use rows::Rows;
@@ -88,11 +86,7 @@ impl Technique for Hierarchical {
         let mut layout = Layout::new(world, &shards, &settings)?;
         let links = links::find(world, &shards, &mut layout, &settings)?;
         let rows = Rows::new(world, &layout, links)?;
-        let voxelize = || {
-            let grid = Grid::around(world.gi_bounds, settings.specular_voxels);
-            let volume = Volume::new(world, grid, Voxelizer::Conservative, NormalEncoding::Octahedral)?;
-            Tracer::new(&world.gpu, volume, Traversal::Octants, Neighbours::All, SdfStep::Safe)
-        };
+        let voxelize = || Tracer::of_world(world, settings.specular_voxels, Traversal::Octants);
         Ok(Self { layout, rows, tracer: world.is_glossy().then(voxelize).transpose()? })
     }
 

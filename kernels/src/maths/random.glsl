@@ -18,7 +18,8 @@ uvec2 r2(uint index) {
     return index * uvec2(3242174889u, 2447445414u);
 }
 
-// The steps of his sequence in four dimensions.
+// The steps of his sequence in one dimension, which is the golden ratio's, and in four.
+const uint GOLDEN_STEP = 2654435769u;
 const uvec4 R4_STEPS = uvec4(3679390609u, 3152041523u, 2700274807u, 2313257647u);
 
 // For debug views.

@@ -26,3 +26,7 @@ Hit trace(vec3 origin, vec3 direction) {
 bool occluded(vec3 origin, vec3 direction, float distance) {
     return traverse(origin, direction, distance, true).triangle != NO_TRIANGLE;
 }
+
+bool meets_back(Hit hit, vec3 direction) {
+    return hit.triangle != NO_TRIANGLE && dot(front_normal(corners_of(triangles.at[hit.triangle])), direction) > 0.0;
+}

@@ -1,5 +1,6 @@
 // A cascade-0 probe's irradiance over pi, premultiplied by how much the probe counts.
 
+#include "maths/tiles.glsl"
 #include "methods/cascades/bins.glsl"
 #include "methods/cascades/locate.glsl"
 
@@ -19,10 +20,8 @@ vec4 bin_irradiance(uint probe, vec3 normal) {
 }
 
 vec4 tile_irradiance(uint probe, vec3 normal) {
-    vec2 place = (to_octahedron(normal) * 0.5 + 0.5) * (TILE_SIDE - 1);
-    uvec2 first = min(uvec2(place), TILE_SIDE - 2);
-    vec2 fraction = place - vec2(first);
-    uint texel = (probe * TILE_SIDE + first.y) * TILE_SIDE + first.x;
+    vec2 fraction;
+    uint texel = probe * TILE_SIDE * TILE_SIDE + first_texel(normal, TILE_SIDE, fraction);
     vec4 top = mix(unpack_premultiplied(tiles.at[texel]), unpack_premultiplied(tiles.at[texel + 1]), fraction.x);
     texel += TILE_SIDE;
     vec4 bottom = mix(unpack_premultiplied(tiles.at[texel]), unpack_premultiplied(tiles.at[texel + 1]), fraction.x);

@@ -4,8 +4,7 @@
 
 #include "maths/random.glsl"
 
-// The golden ratio in fixed point, whose sequence is not in step with the directions', and its inverse modulo 2^32.
-const uint GOLDEN_STEP = 2654435769u;
+// Of GOLDEN_STEP, modulo 2^32. That sequence is not in step with the directions'.
 const uint INVERSE_STEP = 0x144CBC89u;
 
 uint ticket_shift() {

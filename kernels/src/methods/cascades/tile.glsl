@@ -1,5 +1,4 @@
-// Reduces each cascade-0 probe to an octahedral tile of irradiance. Its values lie at the corners of its
-// 6 x 6 cells, so it needs no border and is exact for the six axes.
+// Reduces each cascade-0 probe to an octahedral tile of irradiance.
 
 #include "methods/cascades/irradiance.glsl"
 
@@ -11,7 +10,7 @@ void run(uint index) {
     vec3 normals[TILE_SIDE];
     vec4 sums[TILE_SIDE];
     [[unroll]] for (uint i = 0; i < TILE_SIDE; i++) {
-        normals[i] = from_octahedron(vec2(i, row) * (2.0 / (TILE_SIDE - 1)) - 1.0);
+        normals[i] = texel_direction(row * TILE_SIDE + i, TILE_SIDE);
         sums[i] = vec4(0.0);
     }
     [[unroll]] for (uint bin = 0; bin < BASE_BINS; bin++) {

@@ -4,13 +4,11 @@
 #include "maths/sampling.glsl"
 #include "methods/ddgi/probes.glsl"
 
-const uint GOLDEN_TURN = 2654435769u;
-
 void run(uint ray) {
     // A uniform pole and a uniform turn around it make a uniform rotation.
     uvec4 bits = hash(uvec4(turn, seed, 0));
     vec2 pole = to_unit(bits.xy);
-    float height = 1.0 - (2.0 * float(ray) + 1.0) / RAYS, turns = to_unit(uvec2(ray * GOLDEN_TURN + bits.z)).x;
+    float height = 1.0 - (2.0 * float(ray) + 1.0) / RAYS, turns = to_unit(uvec2(ray * GOLDEN_STEP + bits.z)).x;
     directions.at[ray] = basis_around(on_sphere(2.0 * pole.x - 1.0, pole.y)) * on_sphere(height, turns);
 
     if (ray != 0 || ends_list == 0) return;

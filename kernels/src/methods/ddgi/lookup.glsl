@@ -3,13 +3,6 @@
 #include "maths/lattice.glsl"
 #include "methods/ddgi/probes.glsl"
 
-// The first of the four texels around a direction, and the weights of the second column and row.
-uint first_texel(vec3 direction, uint side, out vec2 fraction) {
-    vec2 place = tile_place(direction, side), first = min(floor(place), float(side - 2));
-    fraction = place - first;
-    return uint(first.y) * side + uint(first.x);
-}
-
 // Unfiltered, it takes the nearest texel: a quarter of the loads, for the hits, which are averaged anyway.
 #define READ_TILE(type, unpack, tiles, side) \
     vec2 f; \

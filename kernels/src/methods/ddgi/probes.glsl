@@ -1,6 +1,6 @@
 // A probe's states, its slot, and the texels of its tiles.
 
-#include "maths/packing.glsl"
+#include "maths/tiles.glsl"
 
 // Zeroed memory is NEW. A WAKING probe casts rays, but has no light yet.
 const uint NEW = 0, OFF = 1, ASLEEP = 2, WAKING = 3, LIT = 4;
@@ -23,15 +23,6 @@ float spacing_of(uint slot) {
 
 void add_to_list(uint slot) {
     listed.at[atomicAdd(list_end.at[0], 1)] = slot;
-}
-
-// Texels lie on a tile's edges too, so that filtering needs no border, and odd sides are exact for the axes.
-vec3 texel_direction(uint texel, uint side) {
-    return from_octahedron(vec2(texel % side, texel / side) * (2.0 / float(side - 1)) - 1.0);
-}
-
-vec2 tile_place(vec3 direction, uint side) {
-    return (to_octahedron(direction) * 0.5 + 0.5) * float(side - 1);
 }
 
 // The share of its tiles that a probe keeps in this frame.

@@ -8,6 +8,5 @@ void run(uint index) {
     if (!locate_ray(index, entry, ray)) return;
     vec3 direction = directions.at[ray];
     Hit hit = trace(probes.at[listed.at[entry]].position, direction);
-    bool is_back = hit.triangle != NO_TRIANGLE && dot(front_normal(corners_of(triangles.at[hit.triangle])), direction) > 0.0;
-    ray_distances.at[entry * RAYS + ray] = is_back ? -hit.distance : hit.distance;
+    ray_distances.at[entry * RAYS + ray] = meets_back(hit, direction) ? -hit.distance : hit.distance;
 }

@@ -16,10 +16,6 @@ Node patch_of(Surface surface) {
     return patch_at(fine_place(surface.position), side_of(surface));
 }
 
-bool meets_back(Hit hit, vec3 direction) {
-    return hit.triangle != NO_TRIANGLE && dot(front_normal(corners_of(triangles.at[hit.triangle])), direction) > 0.0;
-}
-
 // False where the surface is cut out.
 bool surface_on(uint face, vec2 u, out Surface surface) {
     Shard shard = shards.at[face / 2];

@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice;
 
-use crate::{Scene, Texture};
+use crate::{Scene, SkyMap, Texture};
 
 impl Scene {
     /// BLAKE3 in hexadecimal. It depends on the content alone, and not on where the files are.
@@ -18,6 +18,7 @@ impl Scene {
             light_motion,
             cameras,
             sky,
+            sky_map,
             gi_bounds,
         } = self;
         let mut hasher = blake3::Hasher::new();
@@ -33,6 +34,10 @@ impl Scene {
         for Texture { width, height, texels, wrap } in textures {
             part(format!("{:?}", (width, height, wrap)).as_bytes());
             part(texels.as_flattened());
+        }
+        if let Some(SkyMap { width, height, texels, turns, suns }) = sky_map {
+            part(format!("{:?}", (width, height, turns, suns)).as_bytes());
+            part(cast_slice(texels));
         }
         hasher.finalize().to_string()
     }

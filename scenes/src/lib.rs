@@ -16,6 +16,7 @@ mod picture;
 mod picture_file;
 mod scene;
 mod scene_file;
+mod sky;
 pub mod toml_file;
 
 pub use built_in::{BUILT_IN, BuiltIn};
@@ -28,3 +29,4 @@ pub use picture_file::{Encoding, REC_709_LUMINANCE};
 pub use scene::{
     Bounds, Camera, Light, Material, Projection, Scene, Texture, Triangle, Vertex, VertexDetail, Wrap,
 };
+pub use sky::{SkyMap, Spots};

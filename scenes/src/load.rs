@@ -30,9 +30,14 @@ pub fn load(name: &str, data: Option<&Path>) -> Result<Loaded> {
         "toml" => {
             let bytes = inputs.read(path).map_err(|error| Error::in_file(path, error))?;
             let text = str::from_utf8(&bytes).map_err(|_| Error::in_file(path, "not UTF-8 text"))?;
-            let file = SceneFile::new(&toml_file::parse(name, text)?)?;
-            let (model, warnings) = model::read(&path.with_file_name(&file.gltf), &inputs)?;
-            (file.apply(model), warnings)
+            let mut file = SceneFile::new(&toml_file::parse(name, text)?)?;
+            let (model, mut warnings) = model::read(&path.with_file_name(&file.gltf), &inputs)?;
+            let sky_map = file.sky_map.take();
+            let mut scene = file.apply(model);
+            if let Some(map) = sky_map {
+                warnings.extend(map.add_to(&mut scene, path, &inputs)?);
+            }
+            (scene, warnings)
         }
         _ => load_built_in(find_built_in(name)?, data, &inputs)?,
     };

@@ -1,14 +1,15 @@
-//! Reading and writing EXR and PNG files.
+//! Reading EXR, HDR and PNG files, and writing EXR and PNG.
 
 use std::path::Path;
 use std::sync::LazyLock;
 
 use ::exr::prelude::{self as exr, WritableImage};
-use image::ImageEncoder;
+use image::codecs::hdr::HdrDecoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, ImageDecoder, ImageEncoder};
 use rayon::prelude::*;
 
-use crate::files::extension;
+use crate::files::{extension, open_regular};
 use crate::limits::MAX_IMAGE_SIDE;
 use crate::{Error, Image, Result};
 
@@ -37,14 +38,18 @@ fn to_byte(value: f32) -> u8 {
 }
 
 impl Image {
-    /// Reads an EXR or PNG file, without its alpha channel.
+    /// Reads an EXR, Radiance HDR or PNG file, without its alpha channel.
     pub fn read(path: impl AsRef<Path>) -> Result<(Image, Encoding)> {
         let path = path.as_ref();
         let (image, encoding) = match extension(path).as_str() {
             "exr" => (read_exr(path).map_err(|error| Error::in_file(path, error))?, Encoding::Linear),
+            "hdr" => (read_hdr(path).map_err(|error| Error::in_file(path, error))?, Encoding::Linear),
             "png" => (read_png(path).map_err(|error| Error::in_file(path, error))?, Encoding::Display),
-            _ => return Err(Error::in_file(path, "an image must be an .exr or .png file")),
+            _ => return Err(Error::in_file(path, "an image must be an .exr, .hdr or .png file")),
         };
+        if image.pixels.is_empty() {
+            return Err(Error::in_file(path, "it has no pixels"));
+        }
         if let Some(index) = image.pixels.iter().position(|pixel| !pixel.iter().all(|x| x.is_finite())) {
             let (x, y) = (index % image.width as usize, index / image.width as usize);
             return Err(Error::in_file(path, format!("pixel ({x}, {y}) is not finite")));
@@ -148,17 +153,32 @@ fn read_exr(path: &Path) -> exr::Result<Image> {
     Ok(file.layer_data.channel_data.pixels)
 }
 
-fn read_png(path: &Path) -> image::ImageResult<Image> {
-    let decoded = decode(&std::fs::read(path)?)?.into_rgb32f();
-    let pixels = decoded.as_chunks().0.to_vec();
-    Ok(Image { width: decoded.width(), height: decoded.height(), pixels })
+fn read_hdr(path: &Path) -> image::ImageResult<Image> {
+    // The strict reader refuses the signature `#?RGBE`, which many programs write.
+    let mut decoder = HdrDecoder::new_nonstrict(std::io::BufReader::new(open_regular(path)?))?;
+    decoder.set_limits(size_limits())?;
+    DynamicImage::from_decoder(decoder).map(rgb_floats)
 }
 
-/// Decodes a PNG or JPEG file, refusing an oversized one before any memory is taken for it.
-pub(crate) fn decode(bytes: &[u8]) -> image::ImageResult<image::DynamicImage> {
+fn read_png(path: &Path) -> image::ImageResult<Image> {
+    decode(&std::fs::read(path)?).map(rgb_floats)
+}
+
+fn rgb_floats(decoded: DynamicImage) -> Image {
+    let (width, height) = (decoded.width(), decoded.height());
+    Image { width, height, pixels: decoded.into_rgb32f().as_chunks().0.to_vec() }
+}
+
+/// With these, an oversized image is refused before any memory is taken for it.
+fn size_limits() -> image::Limits {
     let mut limits = image::Limits::no_limits();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
+    limits
+}
+
+/// Decodes a PNG or JPEG file.
+pub(crate) fn decode(bytes: &[u8]) -> image::ImageResult<DynamicImage> {
     let mut reader = image::ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?;
-    reader.limits(limits);
+    reader.limits(size_limits());
     reader.decode()
 }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use crate::{Keys, LightMotion, Pose};
+use crate::{Keys, LightMotion, Pose, SkyMap};
 
 /// Every index is in range, every number is finite, and there is at least one triangle and one camera.
 /// Some triangles may have no area, as in most real models.
@@ -20,8 +20,10 @@ pub struct Scene {
     pub light_motion: LightMotion,
     /// The first is the default.
     pub cameras: Vec<Camera>,
-    /// Uniform radiance from every direction.
+    /// Radiance from every direction, or the mean of a map without its suns.
     pub sky: Vec3,
+    /// See [`Scene::set_sky_map`].
+    pub sky_map: Option<SkyMap>,
     /// What grids cover, if not the whole scene.
     pub gi_bounds: Option<Bounds>,
 }

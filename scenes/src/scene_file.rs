@@ -4,7 +4,8 @@ use glam::{DVec3, Vec3};
 
 use crate::keyed_table::{self, Keyed, MOTION_KEYS};
 use crate::limits::in_range;
-use crate::toml_file::{Error, Node};
+use crate::sky::SkyFile;
+use crate::toml_file::{Error, Item, Node};
 use crate::{Bounds, Camera, Light, LightMotion, Pose, Scene};
 
 const DEFAULT_FOV_Y_DEGREES: f32 = 60.0;
@@ -15,6 +16,7 @@ pub struct SceneFile {
     /// The model's path, as it was written.
     pub gltf: String,
     sky: Vec3,
+    pub sky_map: Option<SkyFile>,
     gi_bounds: Option<Bounds>,
     cameras: Vec<Camera>,
     lights: Option<Vec<Keyed<Light>>>,
@@ -23,9 +25,11 @@ pub struct SceneFile {
 impl SceneFile {
     pub fn new(file: &Node) -> Result<Self, Error> {
         file.allow_keys(&["gltf", "sky", "gi_bounds", "camera", "light"])?;
+        let is_map = |sky: &&Node| matches!(sky.item, Item::Text(_) | Item::Table(_));
         Ok(Self {
+            sky_map: file.get("sky").filter(is_map).map(SkyFile::new).transpose()?,
             gltf: file.require("gltf")?.text()?.to_owned(),
-            sky: file.get("sky").map(color).transpose()?.unwrap_or_default(),
+            sky: file.get("sky").filter(|sky| !is_map(sky)).map(color).transpose()?.unwrap_or_default(),
             gi_bounds: file.get("gi_bounds").map(bounds).transpose()?,
             cameras: cameras(file.get("camera").map(Node::items).unwrap_or_default())?,
             lights: file.get("light").map(|lights| lights.items().iter().map(light).collect()).transpose()?,
@@ -142,6 +146,12 @@ fn color(node: &Node) -> Result<Vec3, Error> {
     Some(vector(node)?.as_vec3())
         .filter(|color| color.is_finite() && color.min_element() >= 0.0)
         .ok_or_else(|| node.place.error("light must be finite and not negative"))
+}
+
+pub fn factor(node: &Node) -> Result<f32, Error> {
+    Some(node.number()? as f32)
+        .filter(|factor| (0.0..f32::INFINITY).contains(factor))
+        .ok_or_else(|| node.expected("a factor that is finite and not negative"))
 }
 
 fn bounds(node: &Node) -> Result<Bounds, Error> {

@@ -1,10 +1,11 @@
-// An unbiased path tracer for `gi`, one segment at a time. Emitters are found both by sampling them and by
-// sampling the BSDF, weighted by the power heuristic (Veach, 1997). Paths end only by Russian roulette.
+// An unbiased path tracer for `gi`, one segment at a time. Emitters and a sky map are found both by sampling them and
+// by sampling the BSDF, weighted by the power heuristic (Veach, 1997). Paths end only by Russian roulette.
 
 #include "maths/random.glsl"
 #include "view/pixels.glsl"
 #include "world/emitters.glsl"
 #include "world/lights.glsl"
+#include "world/sky_sampling.glsl"
 
 Path start_path(uint pixel) {
     return Path(gbuffer.at[pixel].position, pixel_bsdf(pixel), vec3(1.0), 0);
@@ -24,6 +25,10 @@ bool extend_path(inout Path path, inout vec3 radiance, uvec2 stream, uint number
 #if HAS_EMITTERS
     radiance += path.throughput * sample_emitter(path.position, path.bsdf, light_bits.z, light_u.xy);
 #endif
+#if HAS_SKY_MAP
+    uint sky_choice = path.depth == 0 ? number * GOLDEN_STEP + hash(uvec4(stream, 0, 0)).z : light_bits.z;
+    radiance += path.throughput * sample_sky(path.position, path.bsdf, sky_choice, light_u.xy);
+#endif
 
     vec3 direction = bsdf_direction(path.bsdf, bounce_u.xyw);
     if (!(dot(direction, path.bsdf.normal) > 0.0)) return false;
@@ -37,7 +42,7 @@ bool extend_path(inout Path path, inout vec3 radiance, uvec2 stream, uint number
 
     Hit hit = trace(path.position, direction);
     if (hit.triangle == NO_TRIANGLE) {
-        radiance += path.throughput * sky;
+        radiance += path.throughput * escaped_sky(direction, density);
         return false;
     }
     Surface surface = surface_at(hit.triangle, hit.weights, direction);

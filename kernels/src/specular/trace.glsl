@@ -4,6 +4,7 @@
 #include "specular/writeback.glsl"
 #include "view/pixels.glsl"
 #include "voxels/traverse.glsl"
+#include "world/sky.glsl"
 
 // Each pixel has its own run of the R2 sequence, the same in every frame, so a still picture stays still.
 vec3 reflected_light(uint pixel, vec3 position) {
@@ -20,7 +21,7 @@ vec3 reflected_light(uint pixel, vec3 position) {
         vec3 weight = lobe_weight(bsdf, direction);
         if (weight == vec3(0.0) || dot(direction, face_normal) <= 0.0) continue;
         VoxelHit hit;
-        if (!trace_voxels(origin, direction, hit)) sum += weight * sky;
+        if (!trace_voxels(origin, direction, hit)) sum += weight * sky_along(direction);
         else if (dot(direction, hit.normal) < 0.0) sum += weight * leaving.at[hit.solid];
         weights += weight;
     }

@@ -1,6 +1,7 @@
 // One ray through each pixel's centre. Starts the direct light with the emitters and sky that it sees.
 
 #include "view/pixels.glsl"
+#include "world/sky.glsl"
 #include "world/trace.glsl"
 
 void run(uint index) {
@@ -10,7 +11,7 @@ void run(uint index) {
     camera_ray(index, origin, direction);
     Hit hit = trace(origin, direction);
     bool is_sky = hit.triangle == NO_TRIANGLE;
-    Surface surface = Surface(vec3(0.0), -direction, lambert(-direction, vec3(0.0)), sky, 0);
+    Surface surface = Surface(vec3(0.0), -direction, lambert(-direction, vec3(0.0)), sky_with_suns(direction), 0);
     if (!is_sky) surface = surface_at(hit.triangle, hit.weights, direction);
 
     new_gbuffer.at[pixel] = Pixel(surface.position, is_sky ? 0.0 : hit.distance, surface.bsdf.albedo, pack_normal(surface.bsdf.normal));

@@ -5,6 +5,7 @@ mod emitters;
 mod lighting;
 mod materials;
 mod shading;
+mod sky;
 mod tracer;
 
 use std::borrow::Cow;
@@ -20,6 +21,7 @@ pub use lighting::{LightState, Lighting, ShadowSettings, Shadows};
 use materials::Materials;
 use shading::Lobes;
 pub use shading::{Bsdf, Lobe, Shading};
+use sky::Sky;
 use tracer::Geometry;
 pub use tracer::RayTracer;
 
@@ -72,6 +74,7 @@ pub struct World {
     geometry: Geometry,
     materials: Rc<Materials>,
     emitters: Emitters,
+    sky: Sky,
     lobes: Lobes,
 }
 
@@ -100,6 +103,7 @@ impl World {
             geometry: Geometry::new(gpu, &scene, tracer)?,
             materials: Rc::new(Materials::new(gpu, &scene)?),
             emitters: Emitters::new(gpu, &scene)?,
+            sky: Sky::new(gpu, scene.sky_map.as_ref())?,
             lobes: Lobes::default(),
         })
     }
@@ -117,6 +121,11 @@ impl World {
     /// Whether materials have specular lobes.
     pub fn is_glossy(&self) -> bool {
         self.lobes.exist()
+    }
+
+    /// Whether the sky's light depends on the direction.
+    pub fn has_sky_map(&self) -> bool {
+        self.sky.is_map()
     }
 
     pub fn triangle_count(&self) -> u32 {
@@ -137,6 +146,7 @@ impl Bind for World {
             .with(&*self.materials)
             .with(&self.lobes)
             .with(&self.emitters)
+            .with(&self.sky)
             .with(&self.lighting)
     }
 }

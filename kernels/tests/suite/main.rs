@@ -13,5 +13,6 @@ mod metrics;
 mod motion;
 mod path_tracer;
 mod radiosity;
+mod sky;
 mod spmv;
 mod stage;

@@ -3,6 +3,7 @@
 #include "maths/random.glsl"
 #include "world/emitters.glsl"
 #include "world/lights.glsl"
+#include "world/sky.glsl"
 #if THROUGH_VOXELS
 #include "voxels/traverse.glsl"
 #endif
@@ -25,14 +26,18 @@ struct Landing {
     float weight;
 };
 
+Landing escape(vec3 origin, vec3 normal, vec3 direction) {
+    return Landing(FAR, origin, normal, vec3(0.0), sky_along(direction), 1.0);
+}
+
 // With AIMS, a share of the rays leave their cosine-distributed direction and aim at emitters.
 // `stream` tells first rays from second.
 Landing cast_ray(vec3 origin, vec3 normal, inout vec3 direction, uint ray, uint stream) {
     uvec4 bits = hash(uvec4(frame, seed, ray, stream));
-    Landing landing = Landing(FAR, origin, normal, vec3(0.0), sky, 1.0);
+    float weight = 1.0;
 #if THROUGH_VOXELS
     VoxelHit hit;
-    if (!trace_voxels(clear_of_surface(origin, normal), direction, hit)) return landing;
+    if (!trace_voxels(clear_of_surface(origin, normal), direction, hit)) return escape(origin, normal, direction);
     Solid solid = solids.at[hit.solid];
     float distance = length(solid.position - origin);
     // A voxel has one side. Its back is black.
@@ -52,16 +57,15 @@ Landing cast_ray(vec3 origin, vec3 normal, inout vec3 direction, uint ray, uint 
 #endif
     Hit hit = trace(origin, direction);
     if (target != NO_TRIANGLE && hit.triangle != target) return wasted;
-    if (hit.triangle == NO_TRIANGLE) return landing;
+    if (hit.triangle == NO_TRIANGLE) return escape(origin, normal, direction);
     float distance = hit.distance;
     Surface surface = surface_at(hit.triangle, hit.weights, direction);
 #if AIMS
     // The balance heuristic: Veach (1997).
     float unaimed = (1.0 - emitter_ray_share) * max(dot(direction, normal), 1e-6) / PI;
-    landing.weight = unaimed / (unaimed + emitter_ray_share * emitter_density(surface, direction, distance));
+    weight = unaimed / (unaimed + emitter_ray_share * emitter_density(surface, direction, distance));
 #endif
 #endif
     vec3 light = surface.emission + sampled_reflection(surface.position, surface.bsdf, to_unit(bits).x);
-    float weight = landing.weight;
     return Landing(distance, surface.position, surface.bsdf.normal, weight * total_albedo(surface.bsdf), weight * light, weight);
 }

@@ -4,15 +4,18 @@
 #include "methods/ddgi/lookup.glsl"
 #include "methods/ddgi/rays.glsl"
 #include "world/lights.glsl"
+#include "world/sky.glsl"
 
 void run(uint index) {
     uint entry, ray;
     if (!locate_ray(index, entry, ray)) return;
     uint slot = listed.at[entry];
-    vec3 direction = directions.at[ray], light = sky;
+    vec3 direction = directions.at[ray], light;
     Hit hit = trace(probes.at[slot].position, direction);
     ray_distances.at[entry * RAYS + ray] = hit.distance;
-    if (hit.triangle != NO_TRIANGLE) {
+    if (hit.triangle == NO_TRIANGLE) {
+        light = sky_along(direction);
+    } else {
         Surface surface = surface_at(hit.triangle, hit.weights, direction);
         light = surface.emission;
 #if INFINITE_BOUNCE

@@ -53,7 +53,7 @@ impl Technique for Radiosity {
         let (grid, solids) = (tracer.volume.grid, tracer.volume.solids.clone());
         Ok(Self {
             _spare_capacity: memory::reserve(&world.gpu, solids.count() as u64, &settings)?,
-            form_factors: FormFactors::new(&world.gpu, &tracer, &settings, seed)?,
+            form_factors: FormFactors::new(world, &tracer, &settings, seed)?,
             tracer: (world.is_glossy() || settings.volumes == Volumes::Kept).then_some(tracer),
             settings,
             grid,

@@ -85,11 +85,16 @@ impl Relight {
                 .value("lambda", self.settings.lambda as f32)
                 .value("sky", lighting.sky())
                 .value("light_scale", lighting.state.scale)
+                .flag("HAS_SKY_MAP", frame.view.world.has_sky_map())
                 .input("escapes", &form_factors.escapes)
+                .input("sky_light", &form_factors.sky_light)
                 .input("gathered", &self.gathered)
         };
-        let solid_bytes =
-            solids.bytes() + form_factors.escapes.bytes() + self.gathered.bytes() + self.direct.bytes();
+        let solid_bytes = solids.bytes()
+            + form_factors.escapes.bytes()
+            + form_factors.sky_light.bytes()
+            + self.gathered.bytes()
+            + self.direct.bytes();
 
         let gather = over_solids("gather", "methods/radiosity/gather.glsl")
             .with(&frame.view.world)

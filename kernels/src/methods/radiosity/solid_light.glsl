@@ -5,7 +5,11 @@
 
 // Cosine-weighted mean radiance from other voxels and the sky.
 vec3 incoming_light(uint solid) {
+#if HAS_SKY_MAP
+    return gathered.at[solid].rgb + light_scale * sky_light.at[solid];
+#else
     return gathered.at[solid].rgb + sky * escapes.at[solid].x;
+#endif
 }
 
 // lambda E: what it emits, and the direct light that it reflects.

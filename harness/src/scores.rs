@@ -3,6 +3,8 @@
 use gibench_kernels::metrics::Scores;
 use gibench_scenes::Encoding;
 
+pub const SEES_NOTHING: &str = "the camera sees no surface: `gibench info` shows where it and the model are";
+
 /// An image's name in messages, its width and height, and its encoding.
 pub type Shape<'a> = (&'a str, (u32, u32), Encoding);
 

@@ -23,10 +23,12 @@ pub use built_in::{BUILT_IN, BuiltIn};
 pub use bvh::Bvh;
 pub use error::{Error, Result};
 pub use load::{Loaded, load, missing_model};
+pub use model::Outline;
 pub use motion::{Keys, LightMotion, Pose};
 pub use picture::Image;
 pub use picture_file::{Encoding, REC_709_LUMINANCE};
 pub use scene::{
     Bounds, Camera, Light, Material, Projection, Scene, Texture, Triangle, Vertex, VertexDetail, Wrap,
 };
+pub use scene_file::AreaLight;
 pub use sky::{SkyMap, Spots};

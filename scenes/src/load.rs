@@ -7,12 +7,15 @@ use glam::{Vec3, vec3};
 use crate::built_in::Source;
 use crate::files::{Inputs, extension};
 use crate::limits::MAX_LIGHTS;
+use crate::mesh::area_vector;
+use crate::model::Model;
 use crate::scene_file::SceneFile;
-use crate::{BUILT_IN, Bounds, BuiltIn, Camera, Error, Result, Scene, model, toml_file};
+use crate::{BUILT_IN, Bounds, BuiltIn, Camera, Error, Outline, Result, Scene, Triangle, toml_file};
 
 #[derive(Clone, Debug)]
 pub struct Loaded {
     pub scene: Scene,
+    pub outline: Outline,
     /// See [`Scene::content_hash`].
     pub hash: String,
     /// Each file that was read, and the BLAKE3 hash of its bytes.
@@ -25,19 +28,14 @@ pub struct Loaded {
 pub fn load(name: &str, data: Option<&Path>) -> Result<Loaded> {
     let path = Path::new(name);
     let inputs = Inputs::default();
-    let (mut scene, mut warnings) = match extension(path).as_str() {
-        "gltf" | "glb" => model::read(path, &inputs)?,
+    let Model { mut scene, outline, mut warnings } = match extension(path).as_str() {
+        "gltf" | "glb" => SceneFile::default().read(path, path, &inputs)?,
         "toml" => {
             let bytes = inputs.read(path).map_err(|error| Error::in_file(path, error))?;
             let text = str::from_utf8(&bytes).map_err(|_| Error::in_file(path, "not UTF-8 text"))?;
-            let mut file = SceneFile::new(&toml_file::parse(name, text)?)?;
-            let (model, mut warnings) = model::read(&path.with_file_name(&file.gltf), &inputs)?;
-            let sky_map = file.sky_map.take();
-            let mut scene = file.apply(model);
-            if let Some(map) = sky_map {
-                warnings.extend(map.add_to(&mut scene, path, &inputs)?);
-            }
-            (scene, warnings)
+            let file = SceneFile::new(&toml_file::parse(name, text)?)?;
+            let gltf = path.with_file_name(&file.gltf);
+            file.read(&gltf, path, &inputs)?
         }
         _ => load_built_in(find_built_in(name)?, data, &inputs)?,
     };
@@ -48,15 +46,23 @@ pub fn load(name: &str, data: Option<&Path>) -> Result<Loaded> {
     if scene.cameras.is_empty() {
         scene.cameras.push(framing_camera(scene.bounds()));
     }
-    if scene.lights.is_empty()
-        && scene.sky == Vec3::ZERO
-        && scene.materials.iter().all(|it| it.emission == Vec3::ZERO)
-    {
+    if !has_light(&scene) {
         warnings.push(
             "the scene has no light, emitter or sky, so it is black: add one in a scene file".to_owned(),
         );
     }
-    Ok(Loaded { hash: scene.content_hash(), scene, inputs: inputs.into_hashes(), warnings })
+    Ok(Loaded { hash: scene.content_hash(), scene, outline, inputs: inputs.into_hashes(), warnings })
+}
+
+fn has_light(scene: &Scene) -> bool {
+    let emits = |triangle: &Triangle| {
+        scene.materials[triangle.material as usize].emission != Vec3::ZERO
+            && area_vector(&scene.corners(triangle)) != Vec3::ZERO
+    };
+    scene.sky != Vec3::ZERO
+        || !scene.light_motion.is_still()
+        || scene.lights.iter().copied().any(|mut light| *light.strength_mut() != Vec3::ZERO)
+        || scene.triangles.iter().any(emits)
 }
 
 fn find_built_in(name: &str) -> Result<&'static BuiltIn> {
@@ -66,13 +72,12 @@ fn find_built_in(name: &str) -> Result<&'static BuiltIn> {
     })
 }
 
-fn load_built_in(built_in: &BuiltIn, data: Option<&Path>, inputs: &Inputs) -> Result<(Scene, Vec<String>)> {
+fn load_built_in(built_in: &BuiltIn, data: Option<&Path>, inputs: &Inputs) -> Result<Model> {
     match built_in.source {
-        Source::Procedural(build) => Ok((build(), Vec::new())),
+        Source::Procedural(build) => Ok(Model { scene: build(), ..Model::default() }),
         Source::Download { scene_file, source_url } => {
             let (file, path) = find_model(built_in.name, scene_file, source_url, data)?;
-            let (model, warnings) = model::read(&path, inputs)?;
-            Ok((file.apply(model), warnings))
+            file.read(&path, &path, inputs)
         }
     }
 }

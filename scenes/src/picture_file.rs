@@ -155,8 +155,12 @@ fn read_exr(path: &Path) -> exr::Result<Image> {
 
 fn read_hdr(path: &Path) -> image::ImageResult<Image> {
     // The strict reader refuses the signature `#?RGBE`, which many programs write.
-    let mut decoder = HdrDecoder::new_nonstrict(std::io::BufReader::new(open_regular(path)?))?;
-    decoder.set_limits(size_limits())?;
+    let decoder = HdrDecoder::new_nonstrict(std::io::BufReader::new(open_regular(path)?))?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) > MAX_IMAGE_SIDE {
+        let problem = format!("it is {width}x{height}, and the limit is {MAX_IMAGE_SIDE} a side");
+        return Err(std::io::Error::other(problem).into());
+    }
     DynamicImage::from_decoder(decoder).map(rgb_floats)
 }
 
@@ -169,16 +173,11 @@ fn rgb_floats(decoded: DynamicImage) -> Image {
     Image { width, height, pixels: decoded.into_rgb32f().as_chunks().0.to_vec() }
 }
 
-/// With these, an oversized image is refused before any memory is taken for it.
-fn size_limits() -> image::Limits {
+/// Decodes a PNG or JPEG file, refusing an oversized one before any memory is taken for it.
+pub(crate) fn decode(bytes: &[u8]) -> image::ImageResult<DynamicImage> {
     let mut limits = image::Limits::no_limits();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
-    limits
-}
-
-/// Decodes a PNG or JPEG file.
-pub(crate) fn decode(bytes: &[u8]) -> image::ImageResult<DynamicImage> {
     let mut reader = image::ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?;
-    reader.limits(size_limits());
+    reader.limits(limits);
     reader.decode()
 }

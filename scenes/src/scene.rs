@@ -150,6 +150,16 @@ pub enum Light {
     },
 }
 
+impl Light {
+    /// Its irradiance or intensity.
+    pub(crate) fn strength_mut(&mut self) -> &mut Vec3 {
+        let (Self::Sun { irradiance: strength, .. }
+        | Self::Point { intensity: strength, .. }
+        | Self::Spot { intensity: strength, .. }) = self;
+        strength
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Camera {
     /// Unique within the scene.

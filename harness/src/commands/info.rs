@@ -1,13 +1,17 @@
 //! `gibench info`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use gibench_scenes::{Camera, Light, Loaded, Projection};
+use gibench_scenes::{AreaLight, Camera, Light, Loaded, Projection, SkyMap};
 use serde_json::{Value, json};
 
 use super::{DataFolder, matrix_info, print, scene_arrays};
 use crate::report::text::left_aligned;
+
+/// Of each kind, without `--json`.
+const SHOWN_NAMES: usize = 30;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,7 +38,7 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
         );
         return show(matrix_info::facts(&arguments.scene)?, arguments.json);
     }
-    let Loaded { scene, hash, warnings, .. } =
+    let Loaded { scene, outline, hash, warnings, .. } =
         gibench_scenes::load(&arguments.scene, arguments.folder.data.as_deref())?;
     let (bounds, frame) = (scene.bounds(), arguments.frame - 1);
     let mut facts = vec![
@@ -45,9 +49,14 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
         ("textures", json!(scene.textures.len())),
         ("emissive_triangles", json!(emissive_triangles(&scene))),
         ("sky", vector(scene.sky)),
+        ("sky_map", scene.sky_map.as_ref().map_or(Value::Null, sky_map)),
         ("lights", scene.light_motion.apply(&scene.lights, frame).iter().map(light).collect()),
+        ("area_lights", outline.area_lights.iter().map(area_light).collect()),
         ("moving_light", json!(!scene.light_motion.is_still())),
         ("cameras", scene.cameras.iter().map(|each| camera(each, frame)).collect()),
+        ("node_names", json!(BTreeSet::from_iter(outline.node_names()))),
+        ("material_names", json!(outline.materials)),
+        ("hidden_names", json!(outline.hidden)),
         ("warnings", json!(warnings)),
         ("hash", json!(hash)),
     ];
@@ -67,11 +76,20 @@ fn show(facts: Vec<(&str, Value)>, as_json: bool) -> miette::Result<ExitCode> {
     for (name, fact) in facts {
         match fact.as_array().filter(|_| name.ends_with('s')) {
             Some(items) if items.is_empty() => rows.push([name.to_owned(), "none".to_owned()]),
+            Some(items) if name.ends_with("_names") => rows.push([name.to_owned(), first_names(items)]),
             Some(items) => rows.extend(items.iter().map(|item| [name.to_owned(), in_words(item)])),
             None => rows.push([name.to_owned(), in_words(&fact)]),
         }
     }
     print(&left_aligned("", &rows))
+}
+
+/// Quoted, as a scene file takes them.
+fn first_names(names: &[Value]) -> String {
+    let shown = names.iter().take(SHOWN_NAMES).map(Value::to_string);
+    let rest =
+        (names.len() > SHOWN_NAMES).then(|| format!("and {} more: see --json", names.len() - SHOWN_NAMES));
+    shown.chain(rest).collect::<Vec<_>>().join(", ")
 }
 
 fn emissive_triangles(scene: &gibench_scenes::Scene) -> usize {
@@ -81,6 +99,7 @@ fn emissive_triangles(scene: &gibench_scenes::Scene) -> usize {
 
 fn in_words(value: &Value) -> String {
     match value {
+        Value::Null => "none".to_owned(),
         Value::String(text) => text.clone(),
         Value::Object(fields) => {
             fields.iter().map(|(key, value)| format!("{key} = {value}")).collect::<Vec<_>>().join(", ")
@@ -115,6 +134,19 @@ fn light(light: &Light) -> Value {
             "outer_angle": number(outer_angle.to_degrees()),
         }),
     }
+}
+
+fn area_light(light: &AreaLight) -> Value {
+    json!({
+        "position": vector(light.position),
+        "direction": vector(light.direction),
+        "size": light.size.to_array().map(number),
+        "radiance": vector(light.radiance),
+    })
+}
+
+fn sky_map(map: &SkyMap) -> Value {
+    json!({ "width": map.width, "height": map.height, "rotation": number(360.0 * map.turns), "suns": map.suns })
 }
 
 fn camera(camera: &Camera, frame: u32) -> Value {

@@ -16,6 +16,9 @@ pub fn write(scene: &Scene, folder: &Path) -> miette::Result<Value> {
     for (index, texture) in scene.textures.iter().enumerate() {
         atomic::write(&folder.join(format!("texture-{index}.bin")), texture.texels.as_flattened())?;
     }
+    if let Some(map) = &scene.sky_map {
+        atomic::write(&folder.join("sky.bin"), cast_slice::<_, u8>(&map.texels))?;
+    }
     Ok(json!({
         "materials": scene.materials.iter().map(material).collect::<Value>(),
         "textures": scene.textures.iter().map(texture).collect::<Value>(),

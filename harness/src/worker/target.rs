@@ -14,7 +14,7 @@ use crate::digest;
 use crate::experiment::keys::{Playback, Shot};
 use crate::layout::pictures::{DIRECT, FINAL, GI, REFERENCE, REFERENCE_GI};
 use crate::outcome::CHOSEN_TRACER;
-use crate::scores::named_scores;
+use crate::scores::{SEES_NOTHING, named_scores};
 use crate::store::Trial;
 use crate::subject::{describes_target, select};
 
@@ -29,6 +29,8 @@ pub struct Target {
     encoding: Encoding,
     /// None if the reference is black.
     exposure: Option<f32>,
+    /// Why every method would get a perfect score, if it would.
+    emptiness: Option<&'static str>,
     scorer: Scorer,
     /// None for an outside reference without its direct light.
     parts: Option<Reference>,
@@ -94,9 +96,12 @@ impl Target {
         };
         announce(Step::Score, None);
         let scorer = Scorer::new(&world.gpu, &final_image, encoding)?;
+        let exposure = final_image.exposure();
+        let is_black = exposure.is_none().then_some("the reference is black, so no light reaches the camera");
         Ok(Self {
+            emptiness: view.sees_nothing()?.then_some(SEES_NOTHING).or(is_black),
             view,
-            exposure: final_image.exposure(),
+            exposure,
             final_image,
             encoding,
             scorer,
@@ -157,11 +162,9 @@ impl Target {
         announce(Step::Score, None);
         trial.facts.insert(CHOSEN_TRACER.to_owned(), Value::Text(self.view.world.tracer().name().to_owned()));
         let mut scores = Vec::new();
-        if self.exposure.is_some() {
-            scores.extend(named_scores(&self.scorer.score(&image)?));
-        } else {
-            trial.reason =
-                Some("not scored: the reference is black, so no light reaches the camera".to_owned());
+        match self.emptiness {
+            Some(cause) => trial.reason = Some(format!("not scored: {cause}")),
+            None => scores.extend(named_scores(&self.scorer.score(&image)?)),
         }
         if let Some((parts, gi)) = self.parts.as_ref().and_then(|parts| Some((parts, parts.gi_scores(gi?)?)))
         {

@@ -164,6 +164,13 @@ impl View {
         Ok(pixels.iter().filter(|pixel| pixel.distance > 0.0).map(|pixel| pixel.position).collect())
     }
 
+    /// Whether every pixel shows the sky, so that all methods give the same picture.
+    pub fn sees_nothing(&self) -> Result<bool> {
+        // The survey nearly always settles it, and spares reading the whole G-buffer.
+        Ok(self.survey()?.is_empty()
+            && self.gpu().read(&self.gbuffer)?.iter().all(|pixel| pixel.distance == 0.0))
+    }
+
     /// A pass with the view's and the world's arguments and a thread for each pixel, which `locate_pixel` finds.
     pub(crate) fn pixel_pass(&self, name: &str, shader: &'static str) -> Pass {
         Pass::new(name, shader).with(self).threads(self.pixel_threads())

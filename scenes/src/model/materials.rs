@@ -118,7 +118,7 @@ pub fn detail_textures<'a>(material: &gltf::Material<'a>) -> [Option<Mapping<'a>
 
 /// A texture, which of a primitive's UV sets it uses, and how KHR_texture_transform maps that set.
 pub struct Mapping<'a> {
-    texture: gltf::Texture<'a>,
+    pub texture: gltf::Texture<'a>,
     pub set: u32,
     pub transform: DAffine2,
 }

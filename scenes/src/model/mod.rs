@@ -9,6 +9,7 @@ mod ignored;
 mod materials;
 mod meshopt;
 mod nodes;
+mod outline;
 mod primitive;
 mod textures;
 
@@ -23,6 +24,7 @@ use crate::mesh::area_vector;
 use crate::{Error, Result, Scene};
 use buffers::Buffers;
 use nodes::Placed;
+pub use outline::Outline;
 use primitive::Part;
 
 /// The error is a description of the fault, to which [`read`] adds the file's name.
@@ -31,30 +33,40 @@ type Checked<T> = Result<T, String>;
 /// Faults that do not stop a diffuse picture, each said once.
 type Warnings = BTreeSet<String>;
 
-/// The file's default scene, which may have no camera, and what was ignored in it.
-pub fn read(path: &Path, inputs: &Inputs) -> Result<(Scene, Vec<String>)> {
-    flatten(path, inputs).map_err(|problem| Error::in_file(path, problem))
+#[derive(Default)]
+pub struct Model {
+    /// It may have no camera.
+    pub scene: Scene,
+    pub outline: Outline,
+    /// What was ignored in it.
+    pub warnings: Vec<String>,
 }
 
-fn flatten(path: &Path, inputs: &Inputs) -> Checked<(Scene, Vec<String>)> {
+/// The file's default scene, without the nodes and materials whose names are `hidden`.
+pub fn read(path: &Path, hidden: &[&str], inputs: &Inputs) -> Result<Model> {
+    flatten(path, hidden, inputs).map_err(|problem| Error::in_file(path, problem))
+}
+
+fn flatten(path: &Path, hidden: &[&str], inputs: &Inputs) -> Checked<Model> {
     let (document, blob) = document::parse(&inputs.read(path).map_err(|error| error.to_string())?)?;
     let buffers = Buffers::read(&document, blob, path, inputs)?;
-    let placed = nodes::walk(&document)?;
-    let mut scene = Scene {
-        lights: fixtures::lights(&placed)?,
-        cameras: fixtures::cameras(&document, &placed)?,
-        ..Scene::default()
-    };
+    let mut placed = nodes::walk(&document, hidden)?;
+    let outline = Outline::of(&document, &placed, hidden);
+    let cameras = fixtures::cameras(&document, &placed)?;
+    placed.retain(|placed| !placed.is_hidden);
+    let mut scene = Scene { lights: fixtures::lights(&placed)?, cameras, ..Scene::default() };
     let mut warnings = Warnings::new();
-    let materials = add_geometry(&mut scene, &placed, &buffers, &mut warnings)?;
+    let materials = add_geometry(&mut scene, &placed, hidden, &buffers, &mut warnings)?;
     materials::add(&mut scene, &materials, &buffers, &mut warnings)?;
-    Ok((scene, ignored::warnings(&document, &placed).into_iter().chain(warnings).collect()))
+    let warnings = ignored::warnings(&document, &placed, hidden).into_iter().chain(warnings).collect();
+    Ok(Model { scene, outline, warnings })
 }
 
 /// Returns the materials that the triangles refer to, in the order of their indices.
 fn add_geometry<'a>(
     scene: &mut Scene,
     placed: &[Placed<'a>],
+    hidden: &[&str],
     buffers: &Buffers,
     warnings: &mut Warnings,
 ) -> Checked<Vec<gltf::Material<'a>>> {
@@ -63,8 +75,9 @@ fn add_geometry<'a>(
     let mut triangle_count = 0usize;
     for placed in placed {
         let Some(mesh) = placed.node.mesh() else { continue };
-        let each =
-            mesh.primitives().map(|part| primitive::triangle_count(&part)).fold(0, usize::saturating_add);
+        let each = primitive::shown(&mesh, hidden)
+            .map(|part| primitive::triangle_count(&part))
+            .fold(0, usize::saturating_add);
         let instances = nodes::Instances::of(placed, buffers)?;
         triangle_count = triangle_count.saturating_add(each.saturating_mul(instances.count));
         if each > 0 {
@@ -77,7 +90,7 @@ fn add_geometry<'a>(
     }
 
     let meshes: BTreeMap<_, _> = (meshes.into_par_iter())
-        .map(|(index, mesh)| Ok((index, primitive::read_all(&mesh, buffers)?)))
+        .map(|(index, mesh)| Ok((index, primitive::read_all(&mesh, hidden, buffers)?)))
         .collect::<Checked<_>>()?;
     warnings.extend(meshes.values().flatten().filter_map(|part| part.warning.clone()));
     scene.triangles.reserve(triangle_count);
@@ -99,7 +112,8 @@ fn add_geometry<'a>(
         }
     }
     if !scene.triangles.iter().any(|triangle| area_vector(&scene.corners(triangle)) != glam::Vec3::ZERO) {
-        return Err("the scene has no triangle with any area".to_owned());
+        let apart = if hidden.is_empty() { "" } else { ", apart from what `hide` names" };
+        return Err(format!("the scene has no triangle with any area{apart}"));
     }
     Ok(materials)
 }

@@ -15,6 +15,8 @@ pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub struct Placed<'a> {
     pub node: Node<'a>,
     pub to_world: DAffine3,
+    /// By its own name, or an ancestor's.
+    pub is_hidden: bool,
 }
 
 impl fmt::Display for Placed<'_> {
@@ -24,14 +26,15 @@ impl fmt::Display for Placed<'_> {
 }
 
 /// The nodes of the default scene, or else of the first, parents before children.
-pub fn walk(document: &Document) -> Checked<Vec<Placed<'_>>> {
+pub fn walk<'a>(document: &'a Document, hidden: &[&str]) -> Checked<Vec<Placed<'a>>> {
     let scene = document.default_scene().or_else(|| document.scenes().next()).ok_or("it has no scene")?;
     let mut placed = Vec::new();
     let mut visited = vec![false; document.nodes().len()];
-    let mut pending: Vec<_> = scene.nodes().map(|node| (node, DAffine3::IDENTITY)).collect();
+    let mut pending: Vec<_> = scene.nodes().map(|node| (node, DAffine3::IDENTITY, false)).collect();
     pending.reverse();
-    while let Some((node, parent)) = pending.pop() {
-        let here = Placed { to_world: parent * to_parent(&node), node };
+    while let Some((node, parent, is_parent_hidden)) = pending.pop() {
+        let is_hidden = is_parent_hidden || node.name().is_some_and(|name| hidden.contains(&name));
+        let here = Placed { to_world: parent * to_parent(&node), node, is_hidden };
         if std::mem::replace(&mut visited[here.node.index()], true) {
             return Err(format!("{here} is part of a cycle or has two parents"));
         }
@@ -39,7 +42,7 @@ pub fn walk(document: &Document) -> Checked<Vec<Placed<'_>>> {
             return Err(format!("{here} has a transform that is not finite"));
         }
         let first_child = pending.len();
-        pending.extend(here.node.children().map(|child| (child, here.to_world)));
+        pending.extend(here.node.children().map(|child| (child, here.to_world, is_hidden)));
         pending[first_child..].reverse();
         placed.push(here);
     }

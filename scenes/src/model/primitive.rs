@@ -30,10 +30,16 @@ pub struct Part<'a> {
     pub warning: Option<String>,
 }
 
-/// Every primitive that has triangles.
-pub fn read_all<'a>(mesh: &gltf::Mesh<'a>, buffers: &Buffers) -> Checked<Vec<Part<'a>>> {
+/// Those whose material is not `hidden`.
+pub fn shown<'a>(mesh: &gltf::Mesh<'a>, hidden: &[&str]) -> impl Iterator<Item = Primitive<'a>> {
+    mesh.primitives()
+        .filter(|primitive| !primitive.material().name().is_some_and(|name| hidden.contains(&name)))
+}
+
+/// Every primitive that is shown and has triangles.
+pub fn read_all<'a>(mesh: &gltf::Mesh<'a>, hidden: &[&str], buffers: &Buffers) -> Checked<Vec<Part<'a>>> {
     let name = label("mesh", mesh.index(), mesh.name());
-    let primitives: Vec<_> = mesh.primitives().filter(|primitive| triangle_count(primitive) > 0).collect();
+    let primitives: Vec<_> = shown(mesh, hidden).filter(|primitive| triangle_count(primitive) > 0).collect();
     let parts = primitives.par_iter().map(|primitive| {
         let (mesh, fault) = read(primitive, buffers).map_err(|fault| format!("{name}: {fault}"))?;
         let warning = fault.map(|fault| {

@@ -1,6 +1,5 @@
 //! A sky that is an equirectangular map.
 
-mod file;
 mod suns;
 
 use std::f64::consts::{PI, TAU};
@@ -9,7 +8,6 @@ use glam::{DVec3, Vec3, Vec4};
 use rayon::prelude::*;
 
 use crate::{Image, Light, Scene};
-pub(crate) use file::SkyFile;
 
 /// +Y is at the top. Unturned, +X is in the middle, and +Z halfway from there to the right edge.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +37,7 @@ impl Scene {
             width: image.width,
             height: image.height,
             texels: image.pixels.into_par_iter().map(|pixel| Vec3::from(pixel).extend(1.0)).collect(),
-            turns: (rotation_degrees / 360.0).rem_euclid(1.0),
+            turns: (rotation_degrees / 360.0).rem_euclid(1.0).abs(),
             suns: 0,
         };
         let suns: Vec<Light> = if spots == Spots::AsSuns { suns::extract(&mut map) } else { Vec::new() };

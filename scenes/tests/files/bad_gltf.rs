@@ -32,6 +32,7 @@ fn each_wrong_value_is_named() {
         ("/bufferViews/0/byteOffset", json!(u64::MAX), "past the end"),
         ("/buffers/0/byteLength", json!(999), "model.bin is truncated"),
         ("/buffers/0/uri", json!("absent.bin"), "absent.bin"),
+        ("/buffers/0/uri", json!("https://example.invalid/a.bin"), "example.invalid/a.bin is not read"),
         ("/buffers/0/uri", json!("."), "not a regular file"),
         ("/buffers/0/uri", json!("data:application/octet-stream;base64,@@"), "data URI"),
         ("/images/0/uri", json!("absent.png"), "absent.png"),

@@ -168,12 +168,18 @@ fn a_model_without_a_camera_is_framed() {
 #[test]
 fn what_is_ignored_is_said_once() {
     let mut model = Model::triangle();
-    model.material(json!({"alphaMode": "BLEND"})).set("/meshes/0/weights", json!([0.5]));
+    let extensions = json!({"KHR_materials_transmission": {"transmissionFactor": 1}, "KHR_materials_ior": {}, "KHR_materials_unlit": {}});
+    model
+        .material(json!({"alphaMode": "BLEND", "extensions": extensions}))
+        .set("/meshes/0/weights", json!([0.5]));
+    model.attribute("TEXCOORD_0", F32, &[[0.5f32; 2]; 3]).texture("tile.png", "tile.png");
+    model.set("/materials/0/pbrMetallicRoughness/baseColorTexture/index", json!(0));
+    model.set("/samplers", json!([{"magFilter": 9728}])).set("/textures/0/sampler", json!(0));
     model.set("/nodes", json!([{"mesh": 0, "children": [1]}, {"mesh": 0}]));
     let warnings =
         model.set("/extensionsUsed", json!(["KHR_materials_transmission"])).load().unwrap().warnings;
-    assert_eq!(warnings.len(), 4, "{warnings:?}");
-    for topic in ["blending", "morph", "transmission", "no light"] {
+    assert_eq!(warnings.len(), 7, "{warnings:?}");
+    for topic in ["blending", "morph", "transmission", "ior", "unlit", "nearest", "no light"] {
         assert!(warnings.iter().any(|warning| warning.contains(topic)), "{topic} in {warnings:?}");
     }
     assert_eq!(Model::triangle().light(json!({"type": "point"})).load().unwrap().warnings, [""; 0]);

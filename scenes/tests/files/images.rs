@@ -55,7 +55,7 @@ fn faults_name_the_file() {
     let image = row(&[[0.0; 3], [0.0, f32::NAN, 0.0]]);
     image.write_exr(path("nan.exr")).unwrap();
     assert_refused(Image::read(path("nan.exr")), "nan.exr", "pixel (1, 0) is not finite");
-    assert_refused(Image::read(path("photo.jpg")), "photo.jpg", ".exr or .png");
+    assert_refused(Image::read(path("photo.jpg")), "photo.jpg", ".exr, .hdr or .png");
     assert_refused(image.write_png(path("absent/a.png"), 1.0), "a.png", "");
 
     row(&[[1.0; 3]; 50]).write_exr(path("cut.exr")).unwrap();

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::Spots;
+use super::values::factor;
 use crate::files::{Inputs, extension};
 use crate::limits::MAX_SKY_RADIANCE;
 use crate::toml_file::{self, Item, Node};
-use crate::{Error, Image, Result, Scene};
+use crate::{Error, Image, Result, Scene, Spots};
 
 /// Of a map's positive light. Lossy compression and resampling leave a little negative light beside a sun.
 const MAX_NEGATIVE_SHARE: f64 = 0.05;
@@ -32,7 +32,7 @@ impl SkyFile {
         let rotation_degrees = sky.get("rotation").map_or(Ok(0.0), Node::number)?;
         Ok(Self {
             path: file.text()?.to_owned(),
-            scale: sky.get("scale").map_or(Ok(1.0), crate::scene_file::factor)?,
+            scale: sky.get("scale").map_or(Ok(1.0), factor)?,
             rotation_degrees: (rotation_degrees % 360.0) as f32,
             spots: if sky.get("suns").map_or(Ok(true), Node::flag)? { Spots::AsSuns } else { Spots::InMap },
         })

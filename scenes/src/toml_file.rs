@@ -1,5 +1,6 @@
 //! TOML with the place of every key and value kept, so that an error can point at its cause.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +11,9 @@ use toml::de::{DeTable, DeValue};
 
 /// Far above any file that a person writes, and below a model or an image named by mistake.
 const MAX_FILE_BYTES: u64 = 16 << 20;
+
+const BACKSLASH_HELP: &str =
+    "write a path with / or between single quotes, where \\ is an ordinary character";
 
 /// A fault at one place in a TOML text. The message starts with the file and line.
 #[derive(Debug, thiserror::Error, Diagnostic)]
@@ -85,9 +89,15 @@ pub struct Node {
 
 #[derive(Clone, Debug)]
 pub struct Entry {
+    /// As [`plain_key`] spells it.
     pub key: String,
     pub place: Place,
     pub node: Node,
+}
+
+/// Every key that gibench knows is in lower case, with underscores.
+pub fn plain_key(typed: &str) -> String {
+    typed.trim().to_lowercase().replace('-', "_")
 }
 
 /// Reads a file that is to be parsed.
@@ -113,9 +123,7 @@ pub fn parse(name: &str, text: &str) -> Result<Node, Error> {
 /// The two causes that a syntax error's own message hides: Windows paths, and text pasted from a document.
 fn likely_cause(message: &str, text: &str, offset: usize) -> Option<String> {
     if message.contains("escape") || message.contains("unicode") {
-        return Some(
-            "write a path with / or between single quotes, where \\ is an ordinary character".to_owned(),
-        );
+        return Some(BACKSLASH_HELP.to_owned());
     }
     let line_start = text.get(..offset)?.rfind('\n').map_or(0, |newline| newline + 1);
     let line = text[line_start..].trim_start_matches('\u{feff}').lines().next()?;
@@ -144,11 +152,17 @@ fn convert(text: &Arc<NamedSource<String>>, value: Spanned<DeValue>) -> Result<N
             Item::List(list.into_iter().map(|value| convert(text, value)).collect::<Result<_, _>>()?)
         }
         DeValue::Table(table) => {
-            let entries = table.into_iter().map(|(key, value)| {
-                let place = Place { text: text.clone(), span: key.span() };
-                Ok(Entry { key: key.into_inner().into_owned(), place, node: convert(text, value)? })
-            });
-            Item::Table(entries.collect::<Result<_, Error>>()?)
+            let mut entries: Vec<Entry> = Vec::new();
+            let mut seen = HashSet::new();
+            for (typed, value) in table {
+                let (key, place) =
+                    (plain_key(typed.get_ref()), Place { text: text.clone(), span: typed.span() });
+                if !seen.insert(key.clone()) {
+                    return Err(place.error(format!("`{key}` is set twice")));
+                }
+                entries.push(Entry { key, place, node: convert(text, value)? });
+            }
+            Item::Table(entries)
         }
     };
     Ok(Node { item, place })
@@ -166,27 +180,34 @@ impl Node {
         self.place.error(format!("expected {wanted}, found {found}"))
     }
 
+    /// Takes `"True"` for `true`.
     pub fn flag(&self) -> Result<bool, Error> {
-        let Item::Flag(flag) = self.item else { return Err(self.expected("true or false")) };
-        Ok(flag)
+        let flag = match &self.item {
+            Item::Flag(flag) => Some(*flag),
+            Item::Text(text) => text.trim().to_lowercase().parse().ok(),
+            _ => None,
+        };
+        flag.ok_or_else(|| self.expected("true or false"))
     }
 
-    /// Takes `2.0` for `2`.
+    /// Takes `2.0` and `"2"` for `2`.
     pub fn integer(&self) -> Result<i64, Error> {
-        match self.item {
-            Item::Integer(integer) => Ok(integer),
-            Item::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => Ok(number as i64),
+        match (&self.item, self.number()) {
+            (Item::Integer(integer), _) => Ok(*integer),
+            (_, Ok(number)) if number.fract() == 0.0 && number.abs() < 1e15 => Ok(number as i64),
             _ => Err(self.expected("a whole number")),
         }
     }
 
-    /// Takes `1` for `1.0`.
+    /// Takes `1` and `"1"` for `1.0`.
     pub fn number(&self) -> Result<f64, Error> {
-        match self.item {
-            Item::Integer(integer) => Ok(integer as f64),
-            Item::Number(number) => Ok(number),
-            _ => Err(self.expected("a number")),
-        }
+        let number = match &self.item {
+            Item::Integer(integer) => Some(*integer as f64),
+            Item::Number(number) => Some(*number),
+            Item::Text(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
+            _ => None,
+        };
+        number.ok_or_else(|| self.expected("a number"))
     }
 
     /// A list of exactly `N` numbers.
@@ -201,9 +222,19 @@ impl Node {
         Ok(text)
     }
 
+    /// A path with `/` between its parts, which serves on every system.
+    pub fn path_text(&self) -> Result<String, Error> {
+        let text = self.text()?;
+        if text.contains(char::is_control) {
+            let problem = format!("the path {} holds an escape, such as \\t for a tab", self.place.typed());
+            return Err(self.place.error(problem).with_help(BACKSLASH_HELP));
+        }
+        Ok(text.replace('\\', "/"))
+    }
+
     /// A path, taken relative to `folder`.
     pub fn path(&self, folder: &Path) -> Result<PathBuf, Error> {
-        Ok(folder.join(self.text()?))
+        Ok(folder.join(self.path_text()?))
     }
 
     /// The one of `allowed` that this text spells, in any case.
@@ -242,35 +273,5 @@ impl Node {
 
     pub fn require(&self, key: &str) -> Result<&Node, Error> {
         self.get(key).ok_or_else(|| self.place.error(format!("`{key}` is missing")))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_misspelt_key_gets_its_line_and_the_nearest_spelling() {
-        let file = parse("room.toml", "sky = 1\n\n[camera]\npositon = [0, 1, 2]\n").unwrap();
-        let error = file.require("camera").unwrap().allow_keys(&["position", "target"]).unwrap_err();
-        assert_eq!(error.to_string(), "room.toml:4: unknown key `positon`");
-        assert_eq!(error.help.unwrap(), "did you mean `position`? Allowed: position, target");
-    }
-
-    #[test]
-    fn values_are_read_as_people_type_them() {
-        let file = parse("a", "\u{feff}a = [1, 2.5]\r\nb = 'DDA'\r\nc = 1e3\r\n").unwrap();
-        assert_eq!(file.require("a").unwrap().numbers().unwrap(), [1.0, 2.5]);
-        assert_eq!(file.require("b").unwrap().choice(&["sdf", "dda"]).unwrap(), "dda");
-        assert_eq!(file.require("c").unwrap().integer().unwrap(), 1000);
-    }
-
-    #[test]
-    fn faults_name_their_cause() {
-        assert_eq!(parse("a", "\nx = nan").unwrap_err().to_string(), "a:2: a number must be finite");
-        assert!(parse("a", r#"x = "C:\Users\me""#).unwrap_err().help.unwrap().contains("single quotes"));
-        assert!(parse("a", "x\u{a0}= 1").unwrap_err().help.unwrap().contains("U+00A0"));
-        let error = parse("a", "x = [1, 2]").unwrap().require("x").unwrap().numbers::<3>().unwrap_err();
-        assert_eq!(error.to_string(), "a:1: expected a list of 3 numbers, found a list of 2");
     }
 }

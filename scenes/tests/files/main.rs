@@ -3,6 +3,7 @@
 mod bad_gltf;
 mod built_in;
 mod compressed_gltf;
+mod exported_scenes;
 mod glossy_gltf;
 mod gltf_features;
 mod images;
@@ -12,3 +13,5 @@ mod model;
 mod motion;
 mod sample_data;
 mod scene_files;
+mod sky_maps;
+mod toml_values;

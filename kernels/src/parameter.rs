@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,11 @@ impl fmt::Display for Value {
 pub enum Kind {
     Flag,
     Integer {
+        min: i64,
+        max: i64,
+    },
+    /// An integer of which only the powers of two are allowed.
+    PowerOfTwo {
         min: i64,
         max: i64,
     },
@@ -152,12 +158,18 @@ impl<T: Setting> Setting for Option<T> {
 
 impl Kind {
     /// This numeric kind, narrowed to a range.
-    pub fn within<T: Into<f64>>(self, range: std::ops::RangeInclusive<T>) -> Self {
+    pub fn within<T: Into<f64>>(self, range: RangeInclusive<T>) -> Self {
         let (min, max) = range.into_inner();
         match self {
             Self::Integer { .. } => Self::Integer { min: min.into() as i64, max: max.into() as i64 },
             _ => Self::Number { min: min.into(), max: max.into() },
         }
+    }
+
+    /// This integer kind, narrowed to its powers of two.
+    pub fn powers_of_two(self) -> Self {
+        let Self::Integer { min, max } = self else { panic!("only integers are narrowed to powers of two") };
+        Self::PowerOfTwo { min, max }
     }
 }
 
@@ -168,6 +180,8 @@ impl Kind {
 ///     pub struct Blur {
 ///         /// Radius in pixels.
 ///         radius: u32 = 2, 0..=8;
+///         /// Threads in a group.
+///         threads: u32 = 64, 32..=256, powers_of_two;
 ///         /// Standard deviation. By default, half the radius.
 ///         sigma as "blur.sigma": Option<f64> = None, 0.1..=4.0;
 ///     }
@@ -176,7 +190,7 @@ impl Kind {
 #[macro_export]
 macro_rules! parameters {
     ($(#[$meta:meta])* $visibility:vis struct $name:ident {
-        $($(#[doc = $doc:literal])+ $field:ident $(as $key:literal)?: $type:ty = $default:expr $(, $range:expr)?;)*
+        $($(#[doc = $doc:literal])+ $field:ident $(as $key:literal)?: $type:ty = $default:expr $(, $range:expr $(, $narrowing:ident)?)?;)*
     }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
@@ -188,7 +202,7 @@ macro_rules! parameters {
             fn list() -> Vec<$crate::parameter::Parameter> {
                 vec![$($crate::parameter::Parameter {
                     name: [$($key,)? stringify!($field)][0],
-                    kind: <$type as $crate::parameter::Setting>::KIND$(.within($range))?,
+                    kind: <$type as $crate::parameter::Setting>::KIND$(.within($range)$(.$narrowing())?)?,
                     default: <$type as $crate::parameter::Setting>::to_value(&$default),
                     meaning: concat!($($doc),+).trim(),
                 }),*]

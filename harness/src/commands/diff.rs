@@ -19,6 +19,7 @@ pub struct Arguments {
     image: PathBuf,
     /// A file of the same format and size
     reference: PathBuf,
+    /// Print JSON
     #[arg(long)]
     json: bool,
     /// An index or part of a name [default: the best]

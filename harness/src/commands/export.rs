@@ -16,8 +16,6 @@ use crate::plan::Plan;
 use crate::spmv::{METHOD, Source};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gibench export stencil:side=100,points=27 --out stencil.npz\n  \
-                        gibench export box --set voxels=64 --set rays=128 --out box.mtx")]
 pub struct Arguments {
     /// A generator's spec, a Matrix Market file, or a scene for its radiosity matrix
     matrix: String,

@@ -22,8 +22,10 @@ pub struct Arguments {
 
 pub fn run(Arguments { run, file }: Arguments) -> miette::Result<ExitCode> {
     let peer = Peer::read(&file)?;
-    let root = Manifest::read(&run)?.root(&run);
+    let manifest = Manifest::read(&run)?;
+    let (root, layouts) = (manifest.root(&run), manifest.place_layouts(&run)?);
     let _sole_writer = Store::open(&root)?;
+    store::check_trials(&manifest, &root)?;
     let outcome = store::load(&run)?;
     peer.card(&outcome).wrap_err_with(|| format!("cannot import {}", file.display()))?;
     let strangers = peer.rows.iter().filter(|row| row.sibling(&outcome).is_none()).count();
@@ -39,7 +41,7 @@ pub fn run(Arguments { run, file }: Arguments) -> miette::Result<ExitCode> {
     let bytes = serde_json::to_vec(&peer).into_diagnostic()?;
     after_checks(
         atomic::write(&peer.path(&root), bytes)
-            .and_then(|()| report::finish(&run))
+            .and_then(|()| report::finish(&run, &manifest, &layouts))
             .map(|_| ExitCode::SUCCESS),
     )
 }

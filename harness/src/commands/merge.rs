@@ -95,7 +95,8 @@ fn merge(roots: &[PathBuf], mut manifest: Manifest, store: &Store) -> miette::Re
     problems.iter().for_each(say);
     manifest.notes.extend(problems.iter().cloned());
     manifest.write(&store.folder)?;
-    report::finish(&store.folder).map(|status| if problems.is_empty() { status } else { FAILED.into() })
+    let status = report::finish(&store.folder, &manifest, &manifest.place_layouts(&store.folder)?)?;
+    Ok(if problems.is_empty() { status } else { FAILED.into() })
 }
 
 /// Times always differ between two runs, but errors should not.

@@ -1,8 +1,10 @@
 //! The command line. Progress and logs go to stderr, and results to stdout.
 
+mod completions;
 mod devices;
 mod diff;
 mod dry_run;
+mod examples;
 mod export;
 mod import;
 mod info;
@@ -23,7 +25,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use miette::IntoDiagnostic;
 
 use crate::experiment::{Experiment, Scale};
@@ -36,7 +38,7 @@ const BAD_INPUT: u8 = 2;
 
 /// Measures what each setting of a real-time global illumination method costs, and how wrong its picture is.
 #[derive(Parser)]
-#[command(name = "gibench", version, after_help = "Start with:\n  gibench run quick\n  gibench list")]
+#[command(name = "gibench", version)]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
@@ -76,6 +78,8 @@ enum Command {
     Devices,
     /// List methods, parameters, scenes and experiments
     List(list::Arguments),
+    /// Print a script that completes gibench's commands and options in a shell
+    Completions(completions::Arguments),
     /// Serve `run` over stdin and stdout
     #[command(hide = true)]
     Worker { device: String },
@@ -88,38 +92,48 @@ struct DataFolder {
     data: Option<PathBuf>,
 }
 
+/// What every command that makes a run takes.
+#[derive(Args)]
+struct Setup {
+    /// The run's folder [default: results/NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Override a key wherever it applies. A list makes an axis: --set 'voxels=[64,128]'
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    #[command(flatten)]
+    folder: DataFolder,
+}
+
+impl Setup {
+    fn out(&self, name: &str) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| PathBuf::from("results").join(name))
+    }
+}
+
 /// Which experiment to run, and where its results go.
 #[derive(Args)]
 struct Selection {
     /// A TOML file, or a built-in name
     experiment: String,
-    /// The run's folder [default: results/NAME]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Override a key. A list makes an axis: --set voxels=[64,128]
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
     /// Which value to take where a key has one for each scale
     #[arg(long, default_value = "paper")]
     scale: Scale,
     #[command(flatten)]
-    folder: DataFolder,
+    setup: Setup,
 }
 
 impl Selection {
     fn load(&self) -> miette::Result<Experiment> {
-        Experiment::load_at(&self.experiment, &self.set, self.scale)
-    }
-
-    fn out(&self, name: &str) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| PathBuf::from("results").join(name))
+        Experiment::load_at(&self.experiment, &self.setup.set, self.scale)
     }
 }
 
 pub fn main() -> ExitCode {
     // Wrapped lines would break the paths in a message.
     miette::set_hook(Box::new(|_| Box::new(miette::MietteHandlerOpts::new().wrap_lines(false).build()))).ok();
-    let result = match CommandLine::parse().command {
+    let matches = examples::add_to(CommandLine::command()).get_matches();
+    let result = match CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command {
         Command::Run(arguments) => run::run(arguments),
         Command::Render(arguments) => render::run(arguments),
         Command::Reproduce(arguments) => reproduce::run(arguments),
@@ -136,6 +150,7 @@ pub fn main() -> ExitCode {
         Command::Shaders(arguments) => shaders::run(arguments),
         Command::Devices => devices::run(),
         Command::List(arguments) => list::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments),
         Command::Worker { device } => Ok(crate::worker::serve(&device)),
     };
     result.unwrap_or_else(|error| complain(error, BAD_INPUT))

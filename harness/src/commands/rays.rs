@@ -13,25 +13,17 @@ use crate::program::say;
 use crate::statistics::series_median;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gibench rays sponza --data data")]
 pub struct Arguments {
     /// A built-in scene, a scene file, or a .gltf or .glb file
     scene: String,
     /// [default: 1920x1080, or 320x180 on a CPU]
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = resolution)]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_resolution)]
     resolution: Option<(u32, u32)>,
     /// An index or part of a name [default: the best]
     #[arg(long, value_name = "INDEX|NAME")]
     device: Option<String>,
     #[command(flatten)]
     folder: DataFolder,
-}
-
-fn resolution(text: &str) -> Result<(u32, u32), String> {
-    let sides = 1..=gibench_scenes::limits::MAX_IMAGE_SIDE;
-    let size =
-        parse_resolution(text).filter(|(width, height)| sides.contains(width) && sides.contains(height));
-    size.ok_or_else(|| format!("write it like 1920x1080, with sides from 1 to {}", sides.end()))
 }
 
 pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {

@@ -20,12 +20,10 @@ use crate::program::say;
 use crate::worker::protocol::Job;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  gibench render box --method radiosity --set voxels=64 --set view=gi --out gi.png"
-)]
 pub struct Arguments {
     /// A built-in scene, a scene file, or a .gltf or .glb file
     scene: String,
+    /// A rendering method, such as radiosity
     #[arg(long)]
     method: String,
     /// Any key of an experiment, or `view`: final, direct, gi or one that `gibench list` gives for the method
@@ -124,6 +122,9 @@ fn render(
     let world = World::with_tracer(gpu, scene, shot.tracer)?.shaded(shot.materials)?;
     world.tracer().check_shaders(&job.shaders)?;
     let view = View::new(&world, camera, width, height)?;
+    if view.sees_nothing()? {
+        say(format!("Warning: {}", crate::scores::SEES_NOTHING));
+    }
     gpu.use_shaders(job.shaders);
     let build = method.build(&world, &job.values, playback.seed)?;
     let mut renderer = Renderer::new(&build, &view, &job.values, playback.seed)?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{FAILED, after_checks, print};
-use crate::layout;
+use crate::layout::{self, Placed};
 use crate::outcome::Status;
 use crate::store::{self, Manifest, Store};
 
@@ -17,15 +17,16 @@ pub struct Arguments {
 pub fn run(Arguments { run }: Arguments) -> miette::Result<ExitCode> {
     let manifest = Manifest::read(&run)?;
     // A fault in an edited layout is bad input.
-    manifest.layouts.place(&manifest.sweeps, Some(&run))?;
+    let layouts = manifest.place_layouts(&run)?;
     let _sole_writer = Store::open(&manifest.root(&run))?;
-    after_checks(finish(&run).map(|_| ExitCode::SUCCESS))
+    store::check_trials(&manifest, &manifest.root(&run))?;
+    after_checks(finish(&run, &manifest, &layouts).map(|_| ExitCode::SUCCESS))
 }
 
 /// Writes the report and prints the summary. The status says whether a point has failed.
-pub fn finish(folder: &Path) -> miette::Result<ExitCode> {
+pub fn finish(folder: &Path, manifest: &Manifest, layouts: &[Placed]) -> miette::Result<ExitCode> {
     let outcome = store::load(folder)?;
-    let presented = layout::present(&outcome, folder)?;
+    let presented = layout::present(&outcome, folder, manifest, layouts)?;
     print(&format!("{}\nResults: {}", presented.summary.trim_end(), presented.page.display()))?;
     let any_failed = outcome.rows.iter().any(|row| row.status == Status::Failed);
     Ok(if any_failed { FAILED.into() } else { ExitCode::SUCCESS })

@@ -1,11 +1,11 @@
 //! `gibench reproduce`: the figures' experiments as one run, shown on one page.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use gibench_scenes::toml_file::suggestion;
 
-use super::{DataFolder, Selection, devices, run};
+use super::{Setup, devices, run};
 use crate::experiment::{Experiment, Scale, Source};
 use crate::layout::Layout;
 
@@ -14,47 +14,37 @@ const DOWNLOADED: &str = "sponza";
 const STAND_IN: &str = "atrium";
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  gibench reproduce --scale small\n  gibench reproduce radiosity-lambda split\n  \
-                        gibench reproduce split-stages --set scene=san-miguel.toml"
-)]
 pub struct Arguments {
     /// Built-in figures, the first word of their names for all that share it, or experiment files [default: all]
     #[arg(value_name = "FIGURE")]
     figures: Vec<String>,
-    /// [default: paper, or small on a CPU]
+    /// NAME is reproduce, or reproduce-small at the small scale [default: paper, or small on a CPU]
     #[arg(long)]
     scale: Option<Scale>,
-    /// The run's folder [default: results/reproduce, or results/reproduce-small]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Override a key in every figure that has it: --set scene=my.toml
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
     #[command(flatten)]
-    folder: DataFolder,
+    setup: Setup,
     #[command(flatten)]
     options: run::Options,
 }
 
-pub fn run(Arguments { figures, scale, out, set, folder, options }: Arguments) -> miette::Result<ExitCode> {
+pub fn run(Arguments { figures, scale, setup, options }: Arguments) -> miette::Result<ExitCode> {
     let is_cpu = || devices::select(&options.device).is_ok_and(|devices| devices[0].is_cpu);
     let scale = scale.unwrap_or_else(|| if is_cpu() { Scale::Small } else { Scale::Paper });
-    let mut experiment = Experiment::join(&sources(&figures)?, &set, scale)?;
+    let mut experiment = Experiment::join(&sources(&figures)?, &setup.set, scale)?;
     experiment.name = if scale == Scale::Small { "reproduce-small" } else { "reproduce" }.to_owned();
     experiment.layouts.is_index = true;
 
     // Whoever asks for the scene by name wants no other.
-    let is_asked_for = set.iter().any(|assignment| assignment.trim().to_lowercase().starts_with("scene"));
-    let missing = gibench_scenes::missing_model(DOWNLOADED, folder.data.as_deref());
+    let is_asked_for =
+        setup.set.iter().any(|assignment| assignment.trim().to_lowercase().starts_with("scene"));
+    let missing = gibench_scenes::missing_model(DOWNLOADED, setup.folder.data.as_deref());
     if let Some(missing) = missing.filter(|_| experiment.shows(DOWNLOADED) && !is_asked_for) {
         experiment.replace_scene(DOWNLOADED, STAND_IN);
         experiment
             .notes
             .push(format!("`{STAND_IN}` stands in for `{DOWNLOADED}` in every figure and claim: {missing}."));
     }
-    let selection = Selection { experiment: experiment.name.clone(), out, set, scale, folder };
-    run::execute(experiment, &selection, options)
+    run::execute(experiment, &setup, options)
 }
 
 /// Each figure once, in the order asked for. A built-in experiment is a figure if it has a layout.

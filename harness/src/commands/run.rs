@@ -1,15 +1,17 @@
 //! `gibench run`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::SystemTime;
 
 use gibench_kernels::gpu::DeviceInfo;
 use miette::WrapErr;
 
-use super::{Selection, after_checks, devices, dry_run, report};
+use super::{Selection, Setup, after_checks, devices, dry_run, report};
 use crate::experiment::Experiment;
 use crate::inputs::Inputs;
 use crate::interrupt;
+use crate::layout::{self, Layouts};
 use crate::plan::Plan;
 use crate::program::{self, Program, say};
 use crate::runner::Runner;
@@ -17,14 +19,14 @@ use crate::schedule::{self, Shard};
 use crate::store::{self, Manifest, Store};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  gibench run quick\n  gibench run my.toml --set voxels=[64,128] --dry-run"
-)]
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
     options: Options,
+    /// From `submit`: the layouts of the experiment, which its resolved file lacks
+    #[arg(long, hide = true)]
+    layouts: Option<PathBuf>,
 }
 
 /// How to run an experiment, wherever it comes from.
@@ -44,24 +46,25 @@ pub struct Options {
     fail_fast: bool,
 }
 
-pub fn run(Arguments { selection, options }: Arguments) -> miette::Result<ExitCode> {
-    execute(selection.load()?, &selection, options)
+pub fn run(Arguments { selection, options, layouts }: Arguments) -> miette::Result<ExitCode> {
+    let mut experiment = selection.load()?;
+    if let Some(path) = layouts {
+        experiment.layouts = Layouts::read(&path, &experiment.sweeps)?;
+    }
+    execute(experiment, &selection.setup, options)
 }
 
 pub(super) fn execute(
     experiment: Experiment,
-    selection: &Selection,
+    setup: &Setup,
     Options { device, dry_run, shard, fail_fast }: Options,
 ) -> miette::Result<ExitCode> {
     let plan = Plan::new(&experiment.sweeps);
-    let inputs = Inputs::gather(&experiment, &plan, selection.folder.data.as_deref())?;
-    let (_, misfits) = experiment.layouts.needs(&experiment.sweeps, None)?;
-    [&experiment.notes, &inputs.notes, &misfits]
-        .into_iter()
-        .flatten()
-        .for_each(|note| say(format!("Warning: {note}")));
+    let inputs = Inputs::gather(&experiment, &plan, setup.folder.data.as_deref())?;
+    warn(experiment.notes.iter().chain(&inputs.notes));
     let batches = schedule::batches(&plan, shard.unwrap_or(Shard::WHOLE));
     if dry_run {
+        warn(&layout::needs(&experiment.layouts.place(&experiment.sweeps, None)?).1);
         return dry_run::list(&plan, &inputs, &batches);
     }
 
@@ -70,11 +73,13 @@ pub(super) fn execute(
     let manifest = manifest(&experiment, &inputs, &program, &devices[0], shard)?;
     // Shards may well run at the same time, so by default each has a folder of its own.
     let part = shard.map(|shard| format!("-shard-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
-    let store = Store::open(&selection.out(&format!("{}{part}", experiment.name)))?;
+    let store = Store::open(&setup.out(&format!("{}{part}", experiment.name)))?;
     interrupt::listen()?;
     store.begin(&manifest, &experiment.to_toml()?)?;
     // The folder may hold further layouts.
-    let (pictures, _) = experiment.layouts.needs(&experiment.sweeps, Some(&store.folder))?;
+    let layouts = manifest.place_layouts(&store.folder)?;
+    let (pictures, misfits) = layout::needs(&layouts);
+    warn(&misfits);
 
     let runner = Runner {
         program: &program,
@@ -86,7 +91,7 @@ pub(super) fn execute(
         fail_fast,
     };
     let ran = runner.run(&batches, &devices.iter().map(|device| device.index).collect::<Vec<_>>());
-    let status = report::finish(&store.folder);
+    let status = report::finish(&store.folder, &manifest, &layouts);
     let status = ran
         .and(status)
         .wrap_err("the run is incomplete; finished points are kept, and the same command continues it");
@@ -95,6 +100,10 @@ pub(super) fn execute(
         return Ok(interrupt::EXIT_STATUS.into());
     }
     after_checks(status)
+}
+
+fn warn<'a>(notes: impl IntoIterator<Item = &'a String>) {
+    notes.into_iter().for_each(|note| say(format!("Warning: {note}")));
 }
 
 fn manifest(

@@ -10,9 +10,10 @@ use super::{after_checks, print};
 use crate::atomic;
 
 #[derive(clap::Args)]
-#[command(after_help = "Then edit them, and run an experiment with --set 'shaders=[builtin,DIR]'")]
 pub struct Arguments {
+    /// A rendering method, such as radiosity
     method: String,
+    /// Edit the files there, then run an experiment with --set 'shaders=[builtin,DIR]'
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 }

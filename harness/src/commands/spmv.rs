@@ -1,13 +1,12 @@
 //! `gibench spmv`: an experiment that is written for the user, and run like any other.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use gibench_kernels::parameter::{Kind, Setting, Value};
 use gibench_kernels::spmv::{Format, Precision, Vectors};
 use gibench_scenes::matrix::ladder;
 
-use super::{DataFolder, Selection, run};
+use super::{Setup, run};
 use crate::experiment::Experiment;
 use crate::spmv::{METHOD, Source};
 
@@ -20,31 +19,20 @@ enum Scale {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gibench spmv\n  gibench spmv --scale small --set format=[auto,csr]\n  \
-                        gibench spmv my.mtx uniform:rows=2M,per_row=32\n  \
-                        gibench spmv sponza --set voxels=256 --set rays=384 --set vectors=rgb")]
 pub struct Arguments {
     /// Generators' specs, Matrix Market files, or scenes for their radiosity matrices [default: the ladder]
     #[arg(value_name = "MATRIX")]
     matrices: Vec<String>,
-    /// Which fixed ladder of eight matrices to run
+    /// Which fixed ladder of eight matrices to run. NAME is spmv, or spmv-small
     #[arg(long, default_value = "full", conflicts_with = "matrices")]
     scale: Scale,
-    /// The run's folder [default: results/spmv, or results/spmv-small]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Narrow or override a key: --set precision=f32, --set format=[auto,csr]
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
     #[command(flatten)]
-    folder: DataFolder,
+    setup: Setup,
     #[command(flatten)]
     options: run::Options,
 }
 
-pub fn run(
-    Arguments { mut matrices, scale, out, set, folder, options }: Arguments,
-) -> miette::Result<ExitCode> {
+pub fn run(Arguments { mut matrices, scale, setup, options }: Arguments) -> miette::Result<ExitCode> {
     let (name, ladder) =
         if scale == Scale::Small { ("spmv-small", ladder::SMALL) } else { ("spmv", ladder::FULL) };
     if matrices.is_empty() {
@@ -53,12 +41,7 @@ pub fn run(
     let (scenes, others): (Vec<_>, Vec<_>) =
         matrices.into_iter().partition(|name| Source::of(name) == Source::Scene);
     let text = [sweep(others, false), sweep(scenes, true)].concat();
-    let experiment = Experiment::parse(name, &text, &set)?;
-    run::execute(
-        experiment,
-        &Selection { experiment: name.to_owned(), out, set, scale: Default::default(), folder },
-        options,
-    )
+    run::execute(Experiment::parse(name, &text, &setup.set)?, &setup, options)
 }
 
 fn choices<T: Setting>(keep: impl Fn(T) -> bool) -> toml::Value {

@@ -14,7 +14,6 @@ use crate::store::{EXPERIMENT_FILE, Store};
 use crate::{atomic, digest};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gibench submit my.toml --shards 8 -- --partition=gpu --time=2:00:00")]
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
@@ -44,8 +43,8 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     // Any mistake shows now, and not after hours in the queue.
     let selection = &arguments.selection;
     let experiment = selection.load()?;
-    Inputs::gather(&experiment, &Plan::new(&experiment.sweeps), selection.folder.data.as_deref())?;
-    let out = selection.out(&experiment.name);
+    Inputs::gather(&experiment, &Plan::new(&experiment.sweeps), selection.setup.folder.data.as_deref())?;
+    let out = selection.setup.out(&experiment.name);
     miette::ensure!(!text(&out)?.contains('\\'), "Slurm cannot write logs under a path with a backslash");
     drop(Store::open(&out)?);
     let folder = write_job(&arguments, &experiment, &out)?;
@@ -86,7 +85,7 @@ pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
 /// Copies the program and the experiment too, since either may be changed while the jobs wait.
 fn write_job(arguments: &Arguments, experiment: &Experiment, out: &Path) -> miette::Result<PathBuf> {
     let (program, toml) = (Program::this()?, experiment.to_toml()?);
-    let folder = out.join("slurm").join(&digest::in_hex(&(&program.build, &toml))[..12]);
+    let folder = out.join("slurm").join(&digest::in_hex(&(&program.build, &toml, &experiment.layouts))[..12]);
     let (copy, file) = (folder.join("gibench"), folder.join(EXPERIMENT_FILE));
     if !copy.exists() {
         atomic::write_with(&copy, |partial| {
@@ -94,10 +93,13 @@ fn write_job(arguments: &Arguments, experiment: &Experiment, out: &Path) -> miet
         })?;
     }
     atomic::write(&file, toml)?;
+    let layouts = folder.join("layouts.json");
+    atomic::write(&layouts, serde_json::to_vec(&experiment.layouts).into_diagnostic()?)?;
 
-    let mut run = vec![text(&copy)?, "run".to_owned(), text(&file)?];
+    let mut run =
+        vec![text(&copy)?, "run".to_owned(), text(&file)?, format!("--layouts={}", text(&layouts)?)];
     run.extend(arguments.device.iter().map(|device| format!("--device={device}")));
-    if let Some(data) = &arguments.selection.folder.data {
+    if let Some(data) = &arguments.selection.setup.folder.data {
         run.push(format!("--data={}", text(data)?));
     }
     let run = shell_line(run.iter().map(String::as_str))?;

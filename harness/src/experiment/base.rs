@@ -29,11 +29,12 @@ pub fn top_level(source: &Source, scale: Scale) -> miette::Result<Layer> {
 
 /// The settings of the experiment that `node` names. They go to whichever methods have them.
 pub fn base(node: &Node, folder: &Path, scale: Scale) -> miette::Result<Layer> {
-    let source =
-        Source::find(node.text()?, folder).map_err(|error| match error.downcast::<toml_file::Error>() {
+    let source = Source::find(&node.path_text()?, folder).map_err(|error| {
+        match error.downcast::<toml_file::Error>() {
             Ok(inside) => inside,
             Err(other) => node.place.error(other),
-        })?;
+        }
+    })?;
     let mut layer = top_level(&source, scale)?;
     if let Some(node) = layer.get(BASE) {
         return Err(node.place.error("a base cannot have a `base`").into());

@@ -5,6 +5,12 @@ use std::path::PathBuf;
 use gibench_kernels::parameter::{Parameters, Values};
 use gibench_kernels::{Cache, RayTracer, Shading, choices, parameters};
 use gibench_scenes::Camera;
+use gibench_scenes::limits::MAX_IMAGE_SIDE;
+
+use super::grouped;
+
+/// Twice 8K.
+const MAX_PIXELS: u32 = 1 << 26;
 
 /// The value of `shaders` that replaces nothing.
 pub const BUILT_IN_SHADERS: &str = "builtin";
@@ -132,7 +138,13 @@ impl Measuring {
     }
 }
 
-pub fn parse_resolution(text: &str) -> Option<(u32, u32)> {
-    let (width, height) = text.split_once(['x', 'X', '×', '*'])?;
-    Some((width.trim().parse().ok()?, height.trim().parse().ok()?))
+/// Width and height. The error says what is allowed.
+pub fn parse_resolution(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_IMAGE_SIDE).contains(side));
+    let size =
+        text.split_once(['x', 'X', '×', '*']).and_then(|(width, height)| side(width).zip(side(height)));
+    size.filter(|(width, height)| width * height <= MAX_PIXELS).ok_or_else(|| {
+        let limits = format!("1 to {MAX_IMAGE_SIDE} pixels a side, and {} in all", grouped(MAX_PIXELS));
+        format!("give a size such as \"640x360\", with {limits}")
+    })
 }

@@ -22,7 +22,7 @@ pub struct Layer {
 
 /// A key as `gibench list` spells it.
 pub fn standard_key(typed: &str) -> String {
-    let key = typed.trim().to_lowercase().replace('-', "_");
+    let key = toml_file::plain_key(typed);
     ALIASES.iter().find(|(alias, _)| *alias == key).map_or(key, |(_, name)| (*name).to_owned())
 }
 
@@ -86,7 +86,7 @@ fn as_toml(value: &str) -> String {
     if value.parse::<toml::Value>().is_ok() || value.starts_with('{') {
         value.to_owned()
     } else if let Some(list) = value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        format!("[{}]", list.split(',').map(as_toml).collect::<Vec<_>>().join(", "))
+        format!("[{}]", list.trim_end().split_terminator(',').map(as_toml).collect::<Vec<_>>().join(", "))
     } else {
         quoted(value)
     }

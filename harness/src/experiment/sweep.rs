@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use gibench_kernels::parameter::{Value, Values};
 use serde::{Deserialize, Serialize};
 
+use super::keys::parse_resolution;
 use crate::digest;
 
 /// Keys that advance together, each with equally many values.
@@ -37,7 +38,10 @@ impl Sweep {
             !axis.is_empty()
                 && axis.iter().all(|(_, column)| !column.is_empty() && column.len() == axis[0].1.len())
         };
+        let mut sizes = self.columns().filter(|(key, _)| key == "resolution").flat_map(|(_, column)| column);
         self.axes.iter().all(is_even)
+            && self.columns().any(|(key, _)| key == "method")
+            && sizes.all(|size| parse_resolution(&size.to_string()).is_ok())
             && self.size().saturating_mul(self.repeats().into()) <= u128::from(super::MAX_TRIALS)
     }
 

@@ -133,11 +133,31 @@ fn toml_is_read_as_people_type_it() {
         "N=32",
         "R=[16, 32]",
         "λ=1.",
-        "traversal=[DDA]",
+        "traversal=[DDA,]",
+        "subtract-direct=True",
         "reference.samples=1_000",
     ];
     assert_eq!(load(typed, &[]).unwrap().sweeps, load(clean, &[]).unwrap().sweeps);
     assert_eq!(load("", &set).unwrap().sweeps, load(clean, &[]).unwrap().sweeps);
+}
+
+#[test]
+fn a_key_in_capitals_is_not_passed_over() {
+    let clean = "title = 'A'\nframes = { from = 1, to = 2 }\nseed = { small = 1, paper = 2 }\n[[grid]]\nrows = 'frames'";
+    let typed = "Title = 'A'\nframes = { From = 1, TO = '2' }\nseed = { Small = 1, Paper = 2 }\n[[Grid]]\nRows = 'frames'";
+    let [clean, typed] = [clean, typed].map(|text| {
+        let Experiment { sweeps, layouts, .. } = load(text, &[]).unwrap();
+        (layout::needs(&layouts.place(&sweeps, None).unwrap()), sweeps)
+    });
+    assert_eq!((typed.0.0.len(), &typed), (2, &clean));
+    assert!(refusal("Own-Scene = 3", &[]).contains("true or false"));
+}
+
+#[test]
+fn a_path_names_one_point_with_either_slash() {
+    let set = [r"shaders=[src\report, src/report]"];
+    assert_eq!(points(r"shaders = 'src\report'", &[], "shaders"), ["src/report"]);
+    assert_eq!(points("", &set, "shaders"), ["src/report"]);
 }
 
 #[test]
@@ -164,6 +184,14 @@ fn mistakes_get_their_line_and_a_way_out() {
         ("scene = 'bax'", "cannot find `bax` | did you mean `box`?"),
         ("resolution = '640'", "such as \"640x360\""),
         ("resolution = '0x99999'", "1 to 16384 pixels a side"),
+        ("resolution = '16384x8192'", "67,108,864 in all"),
+        (
+            "method = 'cascades'\nbase_directions = [4, 6]",
+            "my.toml:2: `base_directions` cannot be 6 | Allowed: 2, 4, 8, 16",
+        ),
+        ("method = 'spmv'\nlanes = { from = 1, to = 4 }", "`lanes` cannot be 3"),
+        ("frames = '1,2'", "a list goes between [ and ]"),
+        (r#"scene = "scenes\floor.glb""#, "single quotes"),
         ("name = '../x'", "names a folder"),
         ("method = 'image'", "needs `file`"),
         ("zip = ['frames', 'sead']", "did you mean `seed`?"),

@@ -2,7 +2,6 @@
 
 use gibench_kernels::parameter::{Kind, Parameter, Value};
 use gibench_scenes::BUILT_IN;
-use gibench_scenes::limits::MAX_IMAGE_SIDE;
 use gibench_scenes::matrix::Generator;
 use gibench_scenes::toml_file::{Error, Item, Node};
 
@@ -10,14 +9,15 @@ use super::keys::{BUILT_IN_SHADERS, parse_resolution};
 use super::layer::RANGE_KEYS;
 use super::{MAX_TRIALS, grouped};
 
-/// Twice 8K.
-const MAX_PIXELS: u64 = 1 << 26;
-
 /// What a kind allows, in words.
 pub fn allowed(kind: Kind) -> String {
     match kind {
         Kind::Flag => "true, false".to_owned(),
         Kind::Integer { min, max } => format!("{min} to {max}"),
+        Kind::PowerOfTwo { min, max } => {
+            let powers = (min.ilog2()..=max.ilog2()).map(|exponent| (1_i64 << exponent).to_string());
+            powers.collect::<Vec<_>>().join(", ")
+        }
         Kind::Number { min: f64::MIN, max: f64::MAX } => "any number".to_owned(),
         // Ranges declared in f32 would otherwise show their rounding.
         Kind::Number { min, max } => format!("{:?} to {:?}", min as f32, max as f32),
@@ -64,13 +64,17 @@ pub fn axis(node: &Node, parameter: &Parameter) -> Result<Vec<Value>, Error> {
 }
 
 pub fn single(node: &Node, parameter: &Parameter) -> Result<Value, Error> {
-    let help =
-        |error: Error| error.with_help(format!("`{}` allows {}", parameter.name, allowed(parameter.kind)));
+    let help = |error: Error| match node.text() {
+        Ok(text) if text.contains(',') => {
+            error.with_help("a list goes between [ and ], and a number has no comma")
+        }
+        _ => error.with_help(format!("`{}` allows {}", parameter.name, allowed(parameter.kind))),
+    };
     let value = match parameter.kind {
         Kind::Flag => Value::Flag(node.flag()?),
-        Kind::Integer { .. } => Value::Integer(unquoted(node).integer().map_err(help)?),
+        Kind::Integer { .. } | Kind::PowerOfTwo { .. } => Value::Integer(node.integer().map_err(help)?),
         // Adding zero turns -0 into 0, which would otherwise be a point of its own.
-        Kind::Number { .. } => Value::Number(unquoted(node).number().map_err(help)? + 0.0),
+        Kind::Number { .. } => Value::Number(node.number().map_err(help)? + 0.0),
         Kind::Choice(choices) => Value::Text(as_text(node).choice(choices)?.to_owned()),
         Kind::Text if parameter.name == "resolution" => Value::Text(resolution(node)?),
         Kind::Text | Kind::Path => {
@@ -80,18 +84,14 @@ pub fn single(node: &Node, parameter: &Parameter) -> Result<Value, Error> {
                 // One spelling makes equal matrices one point, and pairs them between runs.
                 let generator = name.parse::<Generator>();
                 Value::Text(generator.map_err(|error| node.place.error(error.to_string()))?.to_string())
+            } else if is_path(parameter, name) {
+                Value::Text(node.path_text()?)
             } else {
                 Value::Text(name.to_owned())
             }
         }
     };
     within_range(value, node, parameter)
-}
-
-/// Reads `"0.5"`, and the `.5` that `--set` has quoted, as numbers.
-fn unquoted(node: &Node) -> Node {
-    let number = node.text().ok().and_then(|text| text.trim().parse().ok()).filter(|n: &f64| n.is_finite());
-    Node { item: number.map_or_else(|| node.item.clone(), Item::Number), place: node.place.clone() }
 }
 
 /// Reads `2` as the text "2", for a camera or a choice of that name.
@@ -107,6 +107,9 @@ pub fn as_text(node: &Node) -> Node {
 fn within_range(value: Value, node: &Node, parameter: &Parameter) -> Result<Value, Error> {
     let inside = match (parameter.kind, &value) {
         (Kind::Integer { min, max }, Value::Integer(integer)) => (min..=max).contains(integer),
+        (Kind::PowerOfTwo { min, max }, Value::Integer(integer)) => {
+            (min..=max).contains(integer) && integer.count_ones() == 1
+        }
         (Kind::Number { min, max }, Value::Number(number)) => (min..=max).contains(number),
         _ => true,
     };
@@ -126,17 +129,8 @@ fn resolution(node: &Node) -> Result<String, Error> {
         Ok([width, height]) => format!("{width}x{height}"),
         Err(_) => as_text(node).text()?.to_owned(),
     };
-    let (width, height) =
-        parse_resolution(&text).ok_or_else(|| node.expected("a size such as \"640x360\""))?;
-    let sides = 1..=MAX_IMAGE_SIDE;
-    if !sides.contains(&width)
-        || !sides.contains(&height)
-        || u64::from(width) * u64::from(height) > MAX_PIXELS
-    {
-        let help =
-            format!("Allowed: 1 to {MAX_IMAGE_SIDE} pixels a side, and {} in all", grouped(MAX_PIXELS));
-        return Err(node.place.error(format!("`resolution` cannot be {text}")).with_help(help));
-    }
+    let (width, height) = parse_resolution(&text)
+        .map_err(|allowed| node.place.error(format!("`resolution` cannot be {text}")).with_help(allowed))?;
     Ok(format!("{width}x{height}"))
 }
 
@@ -144,7 +138,7 @@ fn resolution(node: &Node) -> Result<String, Error> {
 fn range(node: &Node, parameter: &Parameter) -> Result<Vec<Value>, Error> {
     node.allow_keys(&RANGE_KEYS)?;
     let whole = match parameter.kind {
-        Kind::Integer { .. } => true,
+        Kind::Integer { .. } | Kind::PowerOfTwo { .. } => true,
         Kind::Number { .. } => false,
         _ => {
             return Err(node.place.error(format!("`{}` is no number, so it takes no range", parameter.name)));

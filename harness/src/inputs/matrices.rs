@@ -3,7 +3,6 @@
 use gibench_kernels::parameter::{Parameters, Values};
 use gibench_kernels::spmv::Settings;
 use gibench_scenes::matrix::{Generator, Size, ladder, market};
-use miette::IntoDiagnostic;
 
 use super::Inputs;
 use crate::digest;
@@ -13,7 +12,6 @@ use crate::worker::protocol::Input;
 
 impl Inputs {
     pub(super) fn read_matrix(&mut self, experiment: &Experiment, values: &Values) -> miette::Result<()> {
-        Settings::read(values).validate().into_diagnostic()?;
         let name = Operand::read(values).matrix;
         let (path, key) = (experiment.path("matrix", &name), ("matrix".to_owned(), name.clone()));
         if self.named.contains_key(&key) {

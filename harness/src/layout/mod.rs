@@ -19,7 +19,7 @@ pub mod words;
 
 use gibench_scenes::toml_file::{Error, Node, Place};
 pub use present::{INDEX, present};
-pub use stored::{LayoutFile, Layouts};
+pub use stored::{LayoutFile, Layouts, Placed, needs};
 
 use self::chart::DeclaredChart;
 use self::filter::Filter;

@@ -6,7 +6,7 @@ use miette::Result;
 use rayon::prelude::*;
 
 use super::output::{self, Made, Run};
-use super::{column, words};
+use super::{Placed, column, words};
 use crate::atomic;
 use crate::claims::{self, Judged};
 use crate::experiment::Scale;
@@ -27,9 +27,12 @@ pub struct Presented {
     pub summary: String,
 }
 
-pub fn present(outcome: &Outcome, folder: &Path) -> Result<Presented> {
-    let manifest = &Manifest::read(folder)?;
-    let layouts = manifest.layouts.place(&manifest.sweeps, Some(folder))?;
+pub fn present(
+    outcome: &Outcome,
+    folder: &Path,
+    manifest: &Manifest,
+    layouts: &[Placed],
+) -> Result<Presented> {
     if layouts.is_empty() && !manifest.layouts.is_index {
         if folder.join(WRITTEN).exists() {
             keep_only(&Made::default(), folder)?;
@@ -47,7 +50,7 @@ pub fn present(outcome: &Outcome, folder: &Path) -> Result<Presented> {
     column::widen(&mut widened);
     let run = Run { folder, manifest, outcome: &widened };
     let mut judged: Vec<Judged> = Vec::new();
-    for placed in &layouts {
+    for placed in layouts {
         let judge =
             |claim| claims::judge(claim, &placed.name, &placed.points, &widened, manifest.device_is_cpu);
         judged.extend(placed.layout.claims.iter().map(judge));

@@ -7,6 +7,7 @@ use image::imageops::{self, FilterType};
 use image::{Rgb, RgbImage};
 use rayon::prelude::*;
 
+use crate::program::say;
 use crate::report::draw::glyphs::{coverage, width_of};
 
 const WIDTH: u32 = 1800;
@@ -52,7 +53,12 @@ impl Tile {
 
     fn picture(&self, width: u32) -> Result<RgbImage, String> {
         let [left, top, shown_width, shown_height] = self.region;
-        let whole = image::open(self.file.clone()?).map_err(|_| "damaged".to_owned())?.into_rgb8();
+        let path = self.file.as_ref()?;
+        let whole = image::open(path).map_err(|error| {
+            say(format!("Warning: {} is damaged ({error}). Delete it, and run again", path.display()));
+            "damaged".to_owned()
+        })?;
+        let whole = whole.into_rgb8();
         let mut shown = imageops::crop_imm(&whole, left, top, shown_width, shown_height).to_image();
         if let Some(gain) = self.gain {
             let curve = Image::brightening(gain as f32);

@@ -47,6 +47,19 @@ impl Layouts {
         *self == Self::default()
     }
 
+    /// Reads those of these sweeps from a JSON file.
+    pub fn read(path: &Path, sweeps: &[Sweep]) -> Result<Self> {
+        let layouts = std::fs::read(path).and_then(|bytes| Ok(serde_json::from_slice::<Self>(&bytes)?));
+        let layouts = layouts.map_err(|error| miette::miette!("cannot read {}: {error}", path.display()))?;
+        miette::ensure!(layouts.fit(sweeps), "{} belongs to another experiment", path.display());
+        Ok(layouts)
+    }
+
+    /// Whether ones that were read back from a file can be placed on these sweeps.
+    pub fn fit(&self, sweeps: &[Sweep]) -> bool {
+        self.files.iter().flat_map(|file| &file.sweeps).all(|&index| index < sweeps.len())
+    }
+
     /// What a figure of these points must say about a missing scene.
     pub fn stand_in_note<'a>(&self, points: impl IntoIterator<Item = &'a Point<'a>>) -> Option<String> {
         let (missing, stand_in) = self.stand_in.as_ref()?;
@@ -64,10 +77,13 @@ impl Layouts {
         let known = || earlier.files.iter().chain(&self.files);
         for file in known() {
             let path = Self::path(folder, &file.name);
-            let Ok(text) = std::fs::read_to_string(&path) else { continue };
-            if known().all(|file| file.text != text) {
-                let kept = path.with_extension("toml.edited");
-                atomic::write(&kept, text)?;
+            let Ok(bytes) = std::fs::read(&path) else { continue };
+            if known().all(|file| file.text.as_bytes() != bytes) {
+                let mut kept = path.with_added_extension("edited");
+                while kept.exists() {
+                    kept.add_extension("edited");
+                }
+                atomic::write(&kept, bytes)?;
                 crate::program::say(format!(
                     "{} has been edited, and is now {}",
                     path.display(),
@@ -86,9 +102,7 @@ impl Layouts {
         for file in &self.files {
             let copy = folder.map(|folder| Self::path(folder, &file.name)).filter(|path| path.exists());
             let source = copy.map_or(Ok(Source::new(&file.name, &file.text)), |path| Source::read(&path))?;
-            let own = file.sweeps.iter().map(|&index| sweeps.get(index).cloned()).collect::<Option<Vec<_>>>();
-            sources
-                .push((source, own.ok_or_else(|| miette::miette!("the run's list of layouts is damaged"))?));
+            sources.push((source, Vec::from_iter(file.sweeps.iter().map(|&index| sweeps[index].clone()))));
         }
         let entries = folder.into_iter().flat_map(|folder| std::fs::read_dir(folder.join(FOLDER))).flatten();
         let mut added: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
@@ -117,17 +131,17 @@ impl Layouts {
         }
         Ok(placed)
     }
+}
 
-    /// The pictures that the grids show, and a warning for each part that does not fit its points.
-    pub fn needs(&self, sweeps: &[Sweep], folder: Option<&Path>) -> Result<(Wishes, Vec<String>)> {
-        let (mut wishes, mut warnings) = (Wishes::new(), Vec::new());
-        for Placed { layout, points, .. } in &self.place(sweeps, folder)? {
-            warnings.extend(layout.misfits(points).iter().map(|misfit| format!("left out: {misfit}")));
-            let arranged = layout.grids.iter().filter_map(|grid| grid.arrange(points).ok());
-            for cell in arranged.flat_map(|grid| grid.cells).flatten() {
-                wishes.entry(cell.point.number).or_default().insert(cell.view);
-            }
+/// The pictures that the grids show, and a warning for each part that does not fit its points.
+pub fn needs(layouts: &[Placed]) -> (Wishes, Vec<String>) {
+    let (mut wishes, mut warnings) = (Wishes::new(), Vec::new());
+    for Placed { layout, points, .. } in layouts {
+        warnings.extend(layout.misfits(points).iter().map(|misfit| format!("left out: {misfit}")));
+        let arranged = layout.grids.iter().filter_map(|grid| grid.arrange(points).ok());
+        for cell in arranged.flat_map(|grid| grid.cells).flatten() {
+            wishes.entry(cell.point.number).or_default().insert(cell.view);
         }
-        Ok((wishes, warnings))
     }
+    (wishes, warnings)
 }

@@ -28,6 +28,10 @@ pub fn fault(text: &str) -> String {
     Experiment::parse("a.toml", text, &[]).unwrap_err().to_string()
 }
 
+fn needs_of(experiment: &Experiment) -> (super::pictures::Wishes, Vec<String>) {
+    super::needs(&experiment.layouts.place(&experiment.sweeps, None).unwrap())
+}
+
 #[test]
 fn faults_name_their_line_and_cause() {
     let faults = [
@@ -77,7 +81,7 @@ fn a_grid_puts_each_point_in_its_cell() {
     let cells: Vec<_> =
         arranged.cells.iter().flatten().map(|cell| (cell.point.number, cell.view.as_str())).collect();
     assert_eq!(cells, [(2, "gi"), (3, "gi"), (2, "reference"), (0, "gi"), (1, "gi"), (0, "reference")]);
-    let (wishes, _) = experiment.layouts.needs(&experiment.sweeps, None).unwrap();
+    let (wishes, _) = needs_of(&experiment);
     assert_eq!(wishes[&2], BTreeSet::from(["gi".to_owned(), "reference".to_owned()]));
 }
 
@@ -85,7 +89,7 @@ fn a_grid_puts_each_point_in_its_cell() {
 fn what_only_an_override_spoils_is_a_warning() {
     let text = format!("{GRID}[[grid]]\nrows = 'voxels'\nfilter.lambda = 1");
     let experiment = Experiment::parse("a", &text, &["lambda=0.5".to_owned()]).unwrap();
-    let (wishes, warnings) = experiment.layouts.needs(&experiment.sweeps, None).unwrap();
+    let (wishes, warnings) = needs_of(&experiment);
     assert!(wishes.is_empty());
     assert_eq!(warnings, ["left out: a:3: no point has lambda = 1"]);
 }
@@ -148,17 +152,17 @@ fn every_built_in_figure_fits_its_points_at_both_scales() {
     assert!(figures.len() > 20);
     for scale in [Scale::Small, Scale::Paper] {
         let mut joined = Experiment::join(&figures, &[], scale).unwrap();
-        assert_eq!(joined.layouts.needs(&joined.sweeps, None).unwrap().1, [""; 0]);
+        assert_eq!(needs_of(&joined).1, [""; 0]);
         // A point that two figures share must be measured as both expect.
         assert!(joined.sweeps.iter().all(|sweep| sweep.measuring == joined.sweeps[0].measuring));
 
         let elsewhere = Experiment::join(&figures, &["scene=park".to_owned()], scale).unwrap();
         assert!(elsewhere.shows("partition") && !elsewhere.shows("sponza"));
-        let misfits = elsewhere.layouts.needs(&elsewhere.sweeps, None).unwrap().1;
+        let misfits = needs_of(&elsewhere).1;
         assert!(misfits.iter().all(|misfit| misfit.contains("scene = sponza")), "{misfits:?}");
 
         joined.replace_scene("sponza", "atrium");
-        let warnings = joined.layouts.needs(&joined.sweeps, None).unwrap().1;
+        let warnings = needs_of(&joined).1;
         assert!(
             !joined.shows("sponza") && warnings.iter().all(|it| it.contains("scene = sponza")),
             "{warnings:?}"

@@ -48,9 +48,7 @@ impl Lane {
                 if answer.trial.status != Status::Ok && answer.step == Step::Build {
                     bad_build = Some((shaders, answer.trial.clone()));
                 }
-                if let Some(parcel) = receive(round, &point, ticket, answer)? {
-                    parcels.send(parcel).expect("the savers outlive the lanes");
-                }
+                parcels.send(receive(round, &point, ticket, answer)?).expect("the savers outlive the lanes");
             }
         }
         Ok(())
@@ -98,7 +96,7 @@ fn job(round: &Round, point: &Point, repeat: u32) -> Job {
 }
 
 /// Takes note of an answer, and returns what is to be stored of it.
-fn receive(round: &Round, point: &Point, ticket: Ticket, answer: Answer) -> miette::Result<Option<Parcel>> {
+fn receive(round: &Round, point: &Point, ticket: Ticket, answer: Answer) -> miette::Result<Parcel> {
     let (runner, Answer { mut trial, mut pictures, .. }) = (round.runner, answer);
     let key = runner.manifest.trial_key(point, ticket.repeat);
     let repeat = if ticket.repeat > 0 { format!(", repeat {}", ticket.repeat + 1) } else { String::new() };
@@ -120,17 +118,17 @@ fn receive(round: &Round, point: &Point, ticket: Ticket, answer: Answer) -> miet
 
     if let Some(usual_ms) = &round.usual_ms {
         let first = store::read_trial(&runner.store.folder, &key);
-        let steadier = first.map(|first| first.with_steadier_timing(trial, usual_ms));
-        return Ok(steadier.map(|trial| Parcel { key, trial, picture: None, views, with_exr }));
+        let trial = first.map(|first| first.with_steadier_timing(trial, usual_ms));
+        return Ok(Parcel { key, trial, picture: None, views, with_exr });
     }
     // It ran only for its pictures. A change of layout must not change a number.
-    if let Some(trial) = runner.good_trial(point, ticket.repeat) {
-        return Ok(Some(Parcel { key, trial, picture: None, views, with_exr }));
+    if round.stored.contains(&ticket) {
+        return Ok(Parcel { key, trial: None, picture: None, views, with_exr });
     }
     lock(&round.canaries).extend(trial.canary().map(|canary| (ticket, canary)));
     lock(&round.spoilt).extend((trial.status != Status::Ok).then_some(ticket.point));
     if runner.fail_fast && trial.status == Status::Failed {
         round.stop();
     }
-    Ok(Some(Parcel { key, trial, picture, views, with_exr }))
+    Ok(Parcel { key, trial: Some(trial), picture, views, with_exr })
 }

@@ -23,7 +23,7 @@ use crate::outcome::Status;
 use crate::plan::{Plan, Point};
 use crate::program::{Program, say};
 use crate::schedule::{Batch, Ticket};
-use crate::store::{self, Manifest, Store, Trial};
+use crate::store::{self, Manifest, Store};
 use crate::timing::change;
 
 pub struct Runner<'a> {
@@ -44,6 +44,8 @@ struct Round<'a> {
     /// The parameters that name a point in messages.
     varying: Vec<String>,
     queue: Mutex<VecDeque<Batch>>,
+    /// The tickets that had a good result before this run.
+    stored: &'a BTreeSet<Ticket>,
     /// When trials are run a second time: the canary time that each card should be at.
     usual_ms: Option<BTreeMap<String, f64>>,
     /// The card and canary time of each trial that was timed.
@@ -69,9 +71,9 @@ fn count(batches: &[Batch]) -> usize {
 }
 
 impl Runner<'_> {
-    fn good_trial(&self, point: &Point, repeat: u32) -> Option<Trial> {
-        let key = self.manifest.trial_key(point, repeat);
-        store::read_trial(&self.store.folder, &key).filter(|trial| trial.status == Status::Ok)
+    fn is_stored(&self, ticket: &Ticket) -> bool {
+        let key = self.manifest.trial_key(&self.plan.point(ticket.point), ticket.repeat);
+        store::read_trial(&self.store.folder, &key).is_some_and(|trial| trial.status == Status::Ok)
     }
 
     fn picture_path(&self, point: &Point, view: &str) -> PathBuf {
@@ -87,10 +89,11 @@ impl Runner<'_> {
     /// Runs each ticket that has no good result in the store, or lacks a picture. Skipped and failed ones get
     /// another try.
     pub fn run(&self, batches: &[Batch], devices: &[usize]) -> miette::Result<()> {
+        let good: &BTreeSet<Ticket> =
+            &keep_tickets(batches, |ticket| self.is_stored(ticket)).into_iter().flatten().collect();
         let missing = keep_tickets(batches, |ticket| {
-            let point = self.plan.point(ticket.point);
-            self.good_trial(&point, ticket.repeat).is_none()
-                || !self.missing_views(&point, ticket.repeat).is_empty()
+            !good.contains(ticket)
+                || !self.missing_views(&self.plan.point(ticket.point), ticket.repeat).is_empty()
         });
         let (to_run, stored) = (count(&missing), count(batches) - count(&missing));
         say(format!(
@@ -99,7 +102,9 @@ impl Runner<'_> {
         ));
         let progress = Progress::new(to_run);
         let mut lanes: Vec<Lane> = devices.iter().map(|&device| Lane::new(device)).collect();
-        let Some(canaries) = self.round(&mut lanes, missing.clone(), None, &progress)? else { return Ok(()) };
+        let Some(canaries) = self.round(&mut lanes, missing.clone(), good, None, &progress)? else {
+            return Ok(());
+        };
 
         // Only now is it known at what speed each card usually ran.
         let usual_ms = store::usual_canaries_ms(canaries.values().cloned());
@@ -111,7 +116,7 @@ impl Runner<'_> {
         if !unusual.is_empty() {
             progress.say(&format!("Measuring {} again: the device was off its usual speed", count(&unusual)));
             progress.add(count(&unusual));
-            self.round(&mut lanes, unusual, Some(usual_ms), &progress)?;
+            self.round(&mut lanes, unusual, good, Some(usual_ms), &progress)?;
         }
         Ok(())
     }
@@ -121,6 +126,7 @@ impl Runner<'_> {
         &self,
         lanes: &mut [Lane],
         batches: Vec<Batch>,
+        stored: &BTreeSet<Ticket>,
         usual_ms: Option<BTreeMap<String, f64>>,
         progress: &Progress,
     ) -> miette::Result<Option<BTreeMap<Ticket, (String, f64)>>> {
@@ -129,6 +135,7 @@ impl Runner<'_> {
             progress,
             varying: self.plan.varying(),
             queue: Mutex::new(batches.into()),
+            stored,
             usual_ms,
             canaries: Mutex::default(),
             spoilt: Mutex::default(),

@@ -14,7 +14,8 @@ pub const THREADS: usize = 3;
 
 pub struct Parcel {
     pub key: String,
-    pub trial: Trial,
+    /// None leaves the stored one as it is.
+    pub trial: Option<Trial>,
     pub picture: Option<Picture>,
     /// For layouts, each with its file.
     pub views: Vec<(PathBuf, Picture)>,
@@ -24,8 +25,9 @@ pub struct Parcel {
 /// Saves parcels until there are no more. It goes on after a fault, so that no sender is left waiting.
 pub fn save_all(store: &Store, parcels: &Mutex<Receiver<Parcel>>, on_fault: impl Fn(miette::Report)) {
     let next = || parcels.lock().expect("no holder panics").recv().ok();
-    while let Some(Parcel { key, mut trial, picture, views, with_exr }) = next() {
+    while let Some(Parcel { key, trial, picture, views, with_exr }) = next() {
         views.into_iter().try_for_each(save_view).unwrap_or_else(&on_fault);
+        let Some(mut trial) = trial else { continue };
         // The image comes first: a stored trial must not name one that is missing.
         let saved = picture.map(|picture| save_picture(store, &key, picture, with_exr)).transpose().and_then(
             |name| {

@@ -8,7 +8,7 @@ use miette::{IntoDiagnostic, WrapErr};
 use serde::{Deserialize, Serialize};
 
 use crate::experiment::Sweep;
-use crate::layout::Layouts;
+use crate::layout::{Layouts, Placed};
 use crate::plan::{Plan, Point};
 use crate::subject::describes_target;
 use crate::{atomic, digest};
@@ -53,17 +53,23 @@ impl Manifest {
         #[derive(Deserialize)]
         struct Header {
             format: u32,
+            checksum: Option<String>,
         }
         let path = folder.join(FILE_NAME);
         let read = || {
             let bytes = std::fs::read(&path).into_diagnostic()?;
-            let Header { format } = serde_json::from_slice(&bytes).into_diagnostic()?;
+            let Header { format, checksum } = serde_json::from_slice(&bytes).into_diagnostic()?;
             miette::ensure!(
                 format == FORMAT,
                 "it has format {format}, and this gibench reads format {FORMAT}"
             );
             let manifest: Self = serde_json::from_slice(&bytes).into_diagnostic()?;
-            miette::ensure!(manifest.sweeps.iter().all(Sweep::is_sound), "its sweeps are damaged");
+            let is_sound =
+                manifest.sweeps.iter().all(Sweep::is_sound) && manifest.layouts.fit(&manifest.sweeps);
+            miette::ensure!(
+                is_sound && checksum.is_none_or(|checksum| checksum == manifest.checksum()),
+                "it is damaged, or its settings have been edited"
+            );
             let trials = manifest.root(folder).join(super::TRIALS);
             miette::ensure!(trials.is_dir(), "{} is missing, and the results are in it", trials.display());
             Ok(manifest)
@@ -72,7 +78,24 @@ impl Manifest {
     }
 
     pub fn write(&self, folder: &Path) -> miette::Result<()> {
-        atomic::write(&folder.join(FILE_NAME), serde_json::to_vec_pretty(self).into_diagnostic()?)
+        #[derive(Serialize)]
+        struct Sealed<'a> {
+            #[serde(flatten)]
+            manifest: &'a Manifest,
+            checksum: String,
+        }
+        let sealed = Sealed { manifest: self, checksum: self.checksum() };
+        atomic::write(&folder.join(FILE_NAME), serde_json::to_vec_pretty(&sealed).into_diagnostic()?)
+    }
+
+    /// Of all that leads to the stored trials. Were any of it changed, they would seem not to have run.
+    fn checksum(&self) -> String {
+        digest::in_hex(&(&self.build, &self.device, &self.driver, &self.inputs, &self.sweeps))
+    }
+
+    /// Its layouts as `folder` has them, with their points.
+    pub fn place_layouts(&self, folder: &Path) -> miette::Result<Vec<Placed<'_>>> {
+        self.layouts.place(&self.sweeps, Some(folder))
     }
 
     pub fn root(&self, folder: &Path) -> PathBuf {

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub use manifest::{FORMAT, InputHashes, Manifest};
 use miette::{IntoDiagnostic, WrapErr};
+use rayon::prelude::*;
 pub use rows::{is_finished, load};
 pub use trial::{Conditions, PassSamples, Trial, usual_canaries_ms};
 
@@ -58,19 +59,30 @@ fn trial_path(root: &Path, key: &str) -> PathBuf {
     root.join(TRIALS).join(format!("{key}.json"))
 }
 
-/// A trial that is missing or damaged has yet to be run.
-pub fn read_trial(root: &Path, key: &str) -> Option<Trial> {
+fn try_read_trial(root: &Path, key: &str) -> Result<Option<Trial>, String> {
     let path = trial_path(root, key);
     let bytes = match fs::read(&path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return None,
-        bytes => bytes.map_err(|error| error.to_string()),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+        bytes => bytes.map_err(|error| format!("{} cannot be read ({error})", path.display()))?,
     };
-    let trial = bytes.and_then(|bytes| {
-        let (checksum, trial): (String, Trial) =
-            serde_json::from_slice(&bytes).map_err(|error| error.to_string())?;
-        (checksum == self::checksum(key, &trial)).then_some(trial).ok_or("it is damaged".to_owned())
-    });
-    trial.inspect_err(|problem| say(format!("Ignoring {}: {problem}", path.display()))).ok()
+    match serde_json::from_slice::<(String, Trial)>(&bytes) {
+        Ok((stated, trial)) if stated == checksum(key, &trial) => Ok(Some(trial)),
+        _ => Err(format!("{} is damaged", path.display())),
+    }
+}
+
+/// A trial that is missing or damaged has yet to be run.
+pub fn read_trial(root: &Path, key: &str) -> Option<Trial> {
+    try_read_trial(root, key)
+        .inspect_err(|problem| say(format!("Warning: {problem}, and counts as not run")))
+        .ok()?
+}
+
+/// Fails if a trial is damaged. The tables may hold the last copy of its numbers, and must not be redrawn without.
+pub fn check_trials(manifest: &Manifest, root: &Path) -> miette::Result<()> {
+    let checked = manifest.trial_keys().par_iter().try_for_each(|key| try_read_trial(root, key).map(drop));
+    let help = "run the experiment again to measure that point anew, or delete the file to do without it";
+    checked.map_err(|problem| miette::miette!(help = help, "{problem}"))
 }
 
 fn checksum(key: &str, trial: &Trial) -> String {
@@ -145,17 +157,17 @@ impl Store {
     /// Each step can be done twice, so that the next run completes a move that was cut short.
     fn set_aside(&self, earlier: Manifest) -> miette::Result<PathBuf> {
         let folder = self.folder.join(EARLIER).join(earlier.started.replace(':', "-"));
-        Manifest { root: "../../".to_owned(), ..earlier }.write(&folder)?;
+        let moved = Manifest { root: "../../".to_owned(), ..earlier };
+        moved.write(&folder)?;
         for name in
             OUTPUTS.iter().filter(|name| self.folder.join(name).exists() && !folder.join(name).exists())
         {
-            let moved = fs::rename(self.folder.join(name), folder.join(name));
-            moved
+            fs::rename(self.folder.join(name), folder.join(name))
                 .into_diagnostic()
                 .wrap_err_with(|| format!("cannot move {name} to {}", folder.display()))?;
         }
         // The report's links to images have changed.
-        layout::present(&load(&folder)?, &folder)?;
+        layout::present(&load(&folder)?, &folder, &moved, &moved.place_layouts(&folder)?)?;
         Ok(folder)
     }
 

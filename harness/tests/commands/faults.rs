@@ -122,7 +122,9 @@ fn a_failed_write_is_a_clear_error_and_loses_nothing() {
     ));
     // The second point's samples exceed this limit on a file's size, which fails a write as a full disk does.
     let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" run sweep.toml --out out";
-    let said = expect(sandbox.program("sh").args(["-c", script, GIBENCH]), 1).stderr;
+    let said =
+        expect(sandbox.program("sh").args(["-c", script, GIBENCH]).env_remove("GIBENCH_SHADER_LOG"), 1)
+            .stderr;
     assert_says(&said, "cannot write out/store/");
     assert_says(&said, "finished points are kept");
     assert_says(&sandbox.run("run sweep.toml --out out", 0).stderr, "1 to run, 1 already stored");

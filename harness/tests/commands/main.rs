@@ -1,8 +1,10 @@
 //! The executable, used as people use it. One test program, since each one links Polars.
 
+mod damage;
 #[cfg(target_os = "linux")]
 mod faults;
 mod frames;
+mod machines;
 mod manual;
 mod own_shaders;
 mod published;

@@ -53,3 +53,27 @@ fn job_scripts_treat_awkward_names_as_text() {
     assert_eq!(sandbox.outcome(out).rows.len(), 1);
     assert!(!sandbox.path("x").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_submitted_run_has_its_layout_with_pictures_scale_and_overrides() {
+    use crate::sandbox::expect;
+
+    let sandbox = Sandbox::with_sweep(
+        "method = 'direct'\nseed = { small = [1, 2], paper = [3, 4] }\n[[grid]]\ncolumns = 'seed'",
+    );
+    let commands = sandbox
+        .run("submit sweep.toml --scale small --set frames=1 --shards 2 --dry-run --out out", 0)
+        .stdout;
+    let scripts = Vec::from_iter(commands.lines().map(|line| shlex::split(line).unwrap().pop().unwrap()));
+    for task in ["0", "1"] {
+        expect(sandbox.program("sh").arg(&scripts[0]).env("SLURM_ARRAY_TASK_ID", task), 0);
+    }
+    assert_eq!(expect(sandbox.program("sh").arg(&scripts[1]), 0).stderr, "");
+    assert!(
+        sandbox.path("out/figures/sweep-grid-1.png").exists()
+            && sandbox.files("out/pictures", "png").len() == 2
+    );
+    let layouts = gibench::store::Manifest::read(&sandbox.path("out")).unwrap().layouts;
+    assert_eq!((layouts.scale.name(), layouts.assignments), ("small", vec!["frames=1".to_owned()]));
+}

@@ -86,7 +86,7 @@ fn bad_matrices_stop_before_anything_runs() {
         ("spmv bad.mtx", "bad.mtx: line 5: expected a row from 1 to 3"),
         ("spmv missing.mtx", "cannot find"),
         ("spmv stencl:side=4", "did you mean `stencil`"),
-        ("spmv --set lanes=[2,3]", "power of two"),
+        ("spmv --set lanes=[2,3]", "Allowed: 1, 2, 4, 8, 16, 32, 64, 128"),
         ("spmv --set scene=box", "does not apply"),
         ("run mixed.toml", "scenes need a [[sweep]]"),
         ("export m.mtx --out ./m.mtx", "own file"),

@@ -86,3 +86,19 @@ fn info_hands_a_scene_to_other_renderers_as_it_is_in_any_frame() {
     assert_eq!(position, scene.cameras[1].at(30).position.to_array());
     assert_ne!(position, scene.cameras[1].position.to_array());
 }
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = Sandbox::new().run_without_gpu(&format!("completions {shell}"), 0).stdout;
+        ["gibench", "reproduce", "fail-on-regression"].iter().for_each(|word| assert_says(&script, word));
+    }
+}
+
+#[test]
+fn rays_has_the_limits_of_an_experiment() {
+    assert_says(
+        &Sandbox::new().run_without_gpu("rays box --resolution 16384x8192", 2).stderr,
+        "67,108,864 in all",
+    );
+}

@@ -36,7 +36,6 @@ pub struct Product {
 impl Product {
     /// Converts and uploads the matrix. A format that cannot hold it gives an error that [`Error::is_skip`].
     pub fn new(gpu: &Gpu, matrix: &Matrix, settings: &Settings) -> Result<Self> {
-        settings.validate()?;
         if settings.precision == Precision::F64 {
             gpu.require(Feature::Float64)?;
         }

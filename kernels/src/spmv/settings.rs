@@ -1,6 +1,6 @@
 //! What a user may ask of a product, and what was chosen for it.
 
-use crate::{Error, Result, choices, parameters};
+use crate::{choices, parameters};
 
 choices! {
     pub enum Format {
@@ -31,12 +31,12 @@ parameters! {
         precision: Precision = Precision::F32;
         /// One vector, or three at once.
         vectors: Vectors = Vectors::One;
-        /// Lanes that share a row, a power of two. By default a short trial decides.
-        lanes: Option<u32> = None, 1..=128;
-        /// Lanes in a group, a power of two. By default a short trial decides.
-        group_size: Option<u32> = None, 32..=1024;
+        /// Lanes that share a row. By default a short trial decides.
+        lanes: Option<u32> = None, 1..=128, powers_of_two;
+        /// Lanes in a group. By default a short trial decides.
+        group_size: Option<u32> = None, 32..=1024, powers_of_two;
         /// Lanes in a subgroup, on devices that offer several sizes. By default a short trial decides.
-        subgroup_size: Option<u32> = None, 1..=128;
+        subgroup_size: Option<u32> = None, 1..=128, powers_of_two;
         /// Steps of a lane's loop whose loads are in flight together. By default a short trial decides.
         unroll: Option<u32> = None, 1..=16;
         /// With `tiled`: how many tiles to aim for. By default a short trial decides.
@@ -71,20 +71,6 @@ impl Vectors {
 impl Default for Settings {
     fn default() -> Self {
         crate::parameter::Parameters::read(&Default::default())
-    }
-}
-
-impl Settings {
-    /// Checks what the parameters' ranges cannot. Needs no device.
-    pub fn validate(&self) -> Result<()> {
-        let sizes =
-            [("lanes", self.lanes), ("group_size", self.group_size), ("subgroup_size", self.subgroup_size)];
-        match sizes.into_iter().find(|(_, size)| size.is_some_and(|size| !size.is_power_of_two())) {
-            Some((name, Some(size))) => {
-                Err(Error::Invalid(format!("`{name}` must be a power of two, and {size} is not")))
-            }
-            _ => Ok(()),
-        }
     }
 }
 

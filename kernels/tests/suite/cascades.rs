@@ -160,11 +160,10 @@ fn rough_specular_lowers_the_error_of_a_glossy_room() {
 #[test]
 fn impossible_bins_are_refused_by_name() {
     let (view, method) = (view(&furnace(), 8, 8), find_method("cascades").unwrap());
-    for settings in ["base_directions=6", "base_directions=16 cascades=5"] {
-        let build = method.build(&view.world, &values(settings), 1).unwrap();
-        let error = Renderer::new(&build, &view, &values(settings), 1).err().unwrap();
-        assert!(error.to_string().contains("`base_directions`"), "{error}");
-    }
+    let settings = values("base_directions=16 cascades=5");
+    let build = method.build(&view.world, &settings, 1).unwrap();
+    let error = Renderer::new(&build, &view, &settings, 1).err().unwrap();
+    assert!(error.to_string().contains("`base_directions`"), "{error}");
 }
 
 #[test]

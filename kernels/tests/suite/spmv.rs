@@ -7,9 +7,8 @@ use gibench_kernels::{Cache, Gpu, Result, World, radiosity_matrix};
 use gibench_scenes::matrix::{Matrix, load};
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::stage::furnace;
+use crate::stage::{for_all, furnace};
 
 const EXACT: [Format; 6] =
     [Format::Rows, Format::Csr, Format::Balanced, Format::Sell, Format::Compressed, Format::Tiled];
@@ -80,13 +79,6 @@ fn every_exact_format_agrees_with_the_host() {
         prop_oneof![Just(Precision::F32), Just(Precision::F64)],
         prop_oneof![Just(Vectors::One), Just(Vectors::Rgb)],
     );
-    let config = Config {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(4),
-        max_shrink_iters: 0,
-        failure_persistence: None,
-        ..Config::default()
-    };
     let property = |(matrix, (precision, vectors), tiles): (Matrix, _, u32)| {
         for format in EXACT {
             // One tuning each: a trial would hide all but its winner.
@@ -107,9 +99,7 @@ fn every_exact_format_agrees_with_the_host() {
         }
         Ok(())
     };
-    let result = TestRunner::new(config).run(&(matrices(), kinds, prop_oneof![Just(1), 2..40u32]), property);
-    // Without the matrix, which fills pages.
-    assert_eq!(result.map_err(|error| error.to_string().chars().take(400).collect::<String>()), Ok(()));
+    for_all(48, (matrices(), kinds, prop_oneof![Just(1), 2..40u32]), property);
 }
 
 #[test]
@@ -192,13 +182,6 @@ fn what_cannot_be_honoured_is_refused() {
             .contains("count rays")
     );
     assert!(refusal(&gpu, &matrix_of(2, [vec![]]), &Settings::default()).contains("no entries"));
-    assert!(
-        Settings { lanes: Some(3), ..Settings::default() }
-            .validate()
-            .unwrap_err()
-            .to_string()
-            .contains("power of two")
-    );
     matrix.values[2] = 1e300;
     assert!(refusal(&gpu, &matrix, &with(Format::Rows)).contains("row 1"));
     assert!(

@@ -8,6 +8,8 @@ use gibench_kernels::reference::{Reference, Settings};
 use gibench_kernels::{Gpu, Layer, RayTracer, Renderer, Shading, ShadowSettings, View, World, find_method};
 use gibench_scenes::{Camera, Image, Material, Scene, Triangle, Vertex};
 use glam::{Affine3A, Vec3};
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
 
 /// Writes past the test runner's capture, so that the skip is seen.
 pub fn say_skipped(reason: &str) {
@@ -127,6 +129,21 @@ pub fn gpu_with(shaders: &[(&str, &str)]) -> Gpu {
 pub fn with_shaders(gpu: Gpu, shaders: &[(&str, &str)]) -> Gpu {
     gpu.use_shaders(shaders.iter().map(|(path, text)| (path.to_string(), text.to_string())).collect());
     gpu
+}
+
+/// Checks a property on seeded cases. They are not shrunk, since each try runs on the device.
+#[track_caller]
+pub fn for_all<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value) -> TestCaseResult) {
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(4),
+        max_shrink_iters: 0,
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let result = TestRunner::new(config).run(&strategy, property);
+    // Without all of the input, which fills pages.
+    assert_eq!(result.map_err(|error| error.to_string().chars().take(400).collect::<String>()), Ok(()));
 }
 
 /// Reads `"voxels=32 lambda=0.5 storage=rows"`.

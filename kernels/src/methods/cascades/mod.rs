@@ -50,11 +50,6 @@ impl Technique for Cascades {
         settings: Settings,
         seed: u32,
     ) -> Result<Box<dyn Frames>> {
-        if !settings.base_directions.is_power_of_two() {
-            let message =
-                format!("`base_directions` must be 2, 4, 8 or 16, not {}", settings.base_directions);
-            return Err(Error::Invalid(message));
-        }
         let bins = settings.bins(settings.cascades - 1);
         if bins > MAX_BINS {
             return Err(Error::BeyondLimit(format!(

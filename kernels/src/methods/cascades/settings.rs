@@ -32,8 +32,8 @@ parameters! {
     pub struct Settings {
         /// Cascades of probes. Each has twice the spacing, four times the directions and four times the reach of the last.
         cascades: u32 = 3, 1..=6;
-        /// n, for 2n × n direction bins in cascade 0: 2, 4, 8 or 16.
-        base_directions: u32 = 2, 2..=16;
+        /// n, for 2n × n direction bins in cascade 0.
+        base_directions: u32 = 2, 2..=16, powers_of_two;
         /// Multiplies the length of every interval. Longer ones blur less light across space, and leave more noise.
         interval_scale: f64 = 8.0, 0.01..=1000.0;
         /// The probes' spacing on screen at the far edge of a level's band. At its near edge it is twice that.

@@ -4,12 +4,18 @@ use ash::vk;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+const WHAT_TO_INSTALL: &str = if cfg!(target_os = "macos") {
+    "Install the Vulkan SDK, which has the loader and MoltenVK"
+} else if cfg!(windows) {
+    "Install your GPU's driver, which has the loader"
+} else {
+    "Install the Vulkan loader and your GPU's driver, or Mesa's lavapipe to run on the CPU \
+     (Debian and Ubuntu: libvulkan1 and mesa-vulkan-drivers)"
+};
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(
-        "Vulkan is not available ({0}). Install the Vulkan loader and your GPU's driver, or Mesa's lavapipe \
-         to run on the CPU (Debian and Ubuntu: libvulkan1 and mesa-vulkan-drivers)"
-    )]
+    #[error("Vulkan is not available ({0}). {WHAT_TO_INSTALL}")]
     NoDriver(String),
     #[error("{0}")]
     NoSuchDevice(String),
@@ -24,7 +30,9 @@ pub enum Error {
     DeviceLost,
     #[error("{shader} does not compile:\n{log}")]
     Shader { shader: String, log: String },
-    #[error("the driver's timestamps are wrong: they say {device_ms} ms where {host_ms} ms passed")]
+    #[error(
+        "the driver's timestamps are wrong: they say {device_ms} ms where {host_ms} ms passed. Update it"
+    )]
     Timestamps { device_ms: f64, host_ms: f64 },
     #[error("the validation layer reports:\n{0}")]
     Validation(String),

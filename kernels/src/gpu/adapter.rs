@@ -1,37 +1,15 @@
 //! The machine's devices: what each offers and lacks.
 
 use std::ffi::CStr;
-use std::fmt;
 
 use ash::{ext, khr, vk};
 use serde::{Deserialize, Serialize};
 
+use super::features::{Essentials, Feature};
 use super::instance::Instance;
 use super::limits::{self, GroupLimits};
 use super::rays::RaySupport;
 use crate::{Error, Result};
-
-/// What a device may lack and still be used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Feature {
-    Atomics64,
-    FloatAtomics,
-    Float64,
-    Float16,
-    RayPipelines,
-}
-
-impl fmt::Display for Feature {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Atomics64 => "64-bit atomics (without them only the baselines run)",
-            Self::FloatAtomics => "float atomics (they are emulated, more slowly)",
-            Self::Float64 => "64-bit floats (only `spmv` at `f64` needs them)",
-            Self::Float16 => "16-bit floats (only your own shaders may need them)",
-            Self::RayPipelines => r#"ray-tracing pipelines (leave `tracer` at "auto", or set it to "bvh")"#,
-        })
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DeviceInfo {
@@ -46,6 +24,7 @@ pub struct DeviceInfo {
     pub memory_bytes: u64,
     /// False if it lacks something that every method needs.
     pub usable: bool,
+    /// Those things, or else its missing features.
     pub lacks: Vec<String>,
 }
 
@@ -94,9 +73,13 @@ impl Adapter {
         self.rays.is_some_and(|rays| rays.has_cores)
     }
 
-    pub fn forgo_rays(&mut self) {
-        self.rays = None;
-        self.features.retain(|&feature| feature != Feature::RayPipelines);
+    pub fn forgo(&mut self, feature: Feature) {
+        self.features.retain(|&kept| kept != feature);
+        match feature {
+            Feature::RayPipelines => self.rays = None,
+            Feature::Atomics64 => self.group_limits.shared_atomics64 = false,
+            _ => {}
+        }
     }
 
     fn new(instance: &ash::Instance, index: usize, physical: vk::PhysicalDevice) -> Result<Self> {
@@ -139,18 +122,16 @@ impl Adapter {
         let has_float64 = all_features.features.shader_float64 == vk::TRUE;
         let rays = is_modern.then(|| RaySupport::find(instance, physical, offers)).flatten();
 
-        let queue_family = families.iter().position(|family| {
-            family.queue_flags.contains(vk::QueueFlags::COMPUTE) && family.timestamp_valid_bits > 0
-        });
-        let needed = [
-            ("timestamps on a compute queue", queue_family.is_some()),
-            ("64-bit integers", has_int64),
-            ("scalar block layout", features12.scalar_block_layout == vk::TRUE),
-            (
-                "subgroup shuffles",
-                properties11.subgroup_supported_operations.contains(vk::SubgroupFeatureFlags::SHUFFLE),
-            ),
-        ];
+        let essentials = Essentials {
+            is_vulkan_1_3: is_modern,
+            queue_families: &families,
+            has_int64,
+            has_scalar_layout: features12.scalar_block_layout == vk::TRUE,
+            has_shuffles: properties11
+                .subgroup_supported_operations
+                .contains(vk::SubgroupFeatureFlags::SHUFFLE),
+        };
+        let (queue_family, mut lacks) = (essentials.queue_family(), essentials.missing());
         let optional = [
             (Feature::Atomics64, features12.shader_buffer_int64_atomics == vk::TRUE),
             (Feature::FloatAtomics, float_atomics.shader_buffer_float32_atomic_add == vk::TRUE),
@@ -158,12 +139,10 @@ impl Adapter {
             (Feature::Float16, features12.shader_float16 == vk::TRUE),
             (Feature::RayPipelines, rays.is_some()),
         ];
-        let lacks = if is_modern {
-            let needed = needed.iter().filter(|(_, has)| !has).map(|(name, _)| name.to_string());
-            needed.chain(optional.iter().filter(|(_, has)| !has).map(|(name, _)| name.to_string())).collect()
-        } else {
-            vec!["Vulkan 1.3 (a newer driver may have it)".to_owned()]
-        };
+        let usable = lacks.is_empty();
+        if usable {
+            lacks.extend(optional.iter().filter(|(_, has)| !has).map(|(name, _)| name.to_string()));
+        }
 
         let text =
             |text: std::result::Result<&CStr, _>| text.unwrap_or_default().to_string_lossy().into_owned();
@@ -183,7 +162,7 @@ impl Adapter {
                 is_cpu: properties.device_type == vk::PhysicalDeviceType::CPU,
                 is_discrete: properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
                 memory_bytes: local_heaps.map(|heap| heap.size).max().unwrap_or(0),
-                usable: is_modern && needed.iter().all(|(_, has)| *has),
+                usable,
                 lacks,
             },
             features: optional.iter().filter(|(_, has)| *has).map(|(feature, _)| *feature).collect(),

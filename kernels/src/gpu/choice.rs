@@ -30,7 +30,11 @@ pub fn choose<'a>(devices: &'a [DeviceInfo], selector: Option<&str>) -> Result<&
         )));
     };
     if !device.usable {
-        return Err(Error::Unsupported { device: device.name.clone(), feature: device.lacks.join(", ") });
+        let feature = format!(
+            "{}, which every method needs. Update its driver, or use another device: Mesa's lavapipe runs on any CPU",
+            device.lacks.join(" and ")
+        );
+        return Err(Error::Unsupported { device: device.name.clone(), feature });
     }
     Ok(device)
 }
@@ -63,6 +67,17 @@ mod tests {
         devices[1..].iter_mut().for_each(|device| device.usable = false);
         assert_eq!(choose(&devices, None).unwrap().index, 0);
         assert!(choose(&devices, Some("2")).unwrap_err().is_skip());
+    }
+
+    #[test]
+    fn an_unusable_device_is_refused_with_a_way_out() {
+        let lacks = vec!["timestamps on a compute queue".to_owned()];
+        let devices = [DeviceInfo { usable: false, lacks, ..machine().remove(2) }];
+        let said = choose(&devices, None).unwrap_err().to_string();
+        assert!(
+            said.starts_with("Card 4090 lacks timestamps") && said.contains("Update its driver"),
+            "{said}"
+        );
     }
 
     #[test]

@@ -7,7 +7,8 @@ use std::sync::Mutex;
 use ash::{ext, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
-use super::adapter::{Adapter, Feature};
+use super::adapter::Adapter;
+use super::features::Feature;
 use super::holdings::Holdings;
 use super::instance::Instance;
 use super::rays::{self, RayDevice};
@@ -74,7 +75,7 @@ impl Device {
         if matches!(opened, Err(Error::Vulkan(vk::Result::ERROR_INITIALIZATION_FAILED)))
             && adapter.rays.is_some()
         {
-            adapter.forgo_rays();
+            adapter.forgo(Feature::RayPipelines);
             if needs_rays {
                 adapter.require(Feature::RayPipelines)?;
             }

@@ -10,6 +10,7 @@ mod caches;
 mod choice;
 mod clock;
 mod device;
+mod features;
 mod holdings;
 mod instance;
 mod layout;
@@ -28,11 +29,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub use adapter::{DeviceInfo, Feature, devices};
+pub use adapter::{DeviceInfo, devices};
 pub use buffer::Buffer;
 pub(crate) use caches::random_words;
 pub use caches::{Cache, Canary, Flusher};
 pub use choice::choose;
+pub use features::Feature;
 pub use holdings::Holdings;
 pub use layout::{Data, Declarations};
 pub use limits::GroupLimits;
@@ -64,23 +66,29 @@ impl Gpu {
     ///
     /// Emulated ray-tracing pipelines are left off, since a driver can be slow to start them.
     pub fn open(selector: Option<&str>) -> Result<Self> {
-        Self::open_with(selector, false)
+        Self::open_without(selector, &[])
+    }
+
+    /// The same as if it lacked these features, to see what lesser devices do.
+    pub fn open_without(selector: Option<&str>, features: &[Feature]) -> Result<Self> {
+        Self::open_with(selector, false, features)
     }
 
     /// The same with ray-tracing pipelines, even emulated ones. Fails if the device has none.
     pub fn open_for_rays(selector: Option<&str>) -> Result<Self> {
-        Self::open_with(selector, true)
+        Self::open_with(selector, true, &[])
     }
 
-    fn open_with(selector: Option<&str>, needs_rays: bool) -> Result<Self> {
+    fn open_with(selector: Option<&str>, needs_rays: bool, forgone: &[Feature]) -> Result<Self> {
         let instance = instance::Instance::new()?;
         let mut adapters = adapter::Adapter::all(&instance)?;
         let infos: Vec<DeviceInfo> = adapters.iter().map(|adapter| adapter.info.clone()).collect();
         let mut adapter = adapters.swap_remove(choose(&infos, selector)?.index);
+        forgone.iter().for_each(|&feature| adapter.forgo(feature));
         if needs_rays {
             adapter.require(Feature::RayPipelines)?;
         } else if !adapter.has_ray_cores() {
-            adapter.forgo_rays();
+            adapter.forgo(Feature::RayPipelines);
         }
         let device = Rc::new(device::Device::new(instance, adapter, needs_rays)?);
         let arguments = buffer::RawBuffer::arguments(&device)?;

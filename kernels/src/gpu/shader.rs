@@ -1,6 +1,7 @@
 //! The embedded GLSL, and its compilation to SPIR-V.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
 
 use glslang::error::GlslangError;
 use glslang::include::{IncludeHandler, IncludeResult, IncludeType};
@@ -12,6 +13,8 @@ use crate::{Error, Result};
 
 /// Path from `src/` and text of every GLSL file in this crate.
 pub const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+
+const LOG_VARIABLE: &str = "GIBENCH_SHADER_LOG";
 
 /// Resolves `#include` paths from `src/`, and includes each file once.
 struct Includes<'a> {
@@ -39,15 +42,27 @@ pub fn compile(
     let options = CompilerOptions { target, ..Default::default() };
     let source = ShaderSource::from(source);
     let mut includes = Includes { overrides, seen: BTreeSet::new() };
-    ShaderInput::new(&source, stage, &options, None::<&[(&str, Option<&str>)]>, Some(&mut includes))
-        .and_then(|input| glslang::Shader::new(compiler, input).parse()?.compile())
-        .map_err(|error| Error::Shader {
-            shader: shader.to_owned(),
-            log: match error {
-                GlslangError::ParseError(log) | GlslangError::LinkError(log) => log.log.trim().to_owned(),
-                error => error.to_string(),
-            },
-        })
+    let code =
+        ShaderInput::new(&source, stage, &options, None::<&[(&str, Option<&str>)]>, Some(&mut includes))
+            .and_then(|input| glslang::Shader::new(compiler, input).parse()?.compile())
+            .map_err(|error| Error::Shader {
+                shader: shader.to_owned(),
+                log: match error {
+                    GlslangError::ParseError(log) | GlslangError::LinkError(log) => log.log.trim().to_owned(),
+                    error => error.to_string(),
+                },
+            })?;
+    log_compiled(includes.seen.iter().filter(|path| !overrides.contains_key(*path)))
+        .map_err(|error| Error::Invalid(format!("cannot write to {LOG_VARIABLE}: {error}")))?;
+    Ok(code)
+}
+
+/// A kernel compiles only with its pass's definitions. So `scripts/test` collects what all the tests have
+/// compiled, and fails if a file is missing.
+fn log_compiled<'a>(paths: impl Iterator<Item = &'a String>) -> std::io::Result<()> {
+    let Some(log) = std::env::var_os(LOG_VARIABLE) else { return Ok(()) };
+    let lines: String = paths.map(|path| format!("{path}\n")).collect();
+    std::fs::File::options().create(true).append(true).open(log)?.write_all(lines.as_bytes())
 }
 
 /// Whether compiled code can call the function of this name. glslang leaves out those that `main` cannot reach.

@@ -38,7 +38,7 @@ impl SceneFile {
         file.allow_keys(&["gltf", "sky", "gi_bounds", "hide", "camera", "light", "light_scale"])?;
         let is_map = |sky: &&Node| matches!(sky.item, Item::Text(_) | Item::Table(_));
         Ok(Self {
-            gltf: file.require("gltf")?.text()?.to_owned(),
+            gltf: file.require("gltf")?.path_text()?,
             sky: file
                 .get("sky")
                 .filter(|sky| !is_map(sky))

@@ -31,7 +31,7 @@ impl SkyFile {
         }
         let rotation_degrees = sky.get("rotation").map_or(Ok(0.0), Node::number)?;
         Ok(Self {
-            path: file.text()?.to_owned(),
+            path: file.path_text()?,
             scale: sky.get("scale").map_or(Ok(1.0), factor)?,
             rotation_degrees: (rotation_degrees % 360.0) as f32,
             spots: if sky.get("suns").map_or(Ok(true), Node::flag)? { Spots::AsSuns } else { Spots::InMap },

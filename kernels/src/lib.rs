@@ -2,6 +2,7 @@
 
 pub mod bandwidth;
 mod bounce;
+mod convergence;
 mod error;
 pub mod gpu;
 pub mod method;
@@ -10,6 +11,7 @@ pub mod metrics;
 pub mod parameter;
 pub mod reference;
 mod renderer;
+mod rest;
 mod scan;
 mod specular;
 pub mod spmv;
@@ -18,6 +20,7 @@ mod voxels;
 mod world;
 
 pub use bounce::BounceRays;
+pub use convergence::Convergence;
 pub use error::{Error, Result};
 pub use gpu::{Cache, Gpu, PassTime, Role};
 pub use method::{Build, DebugView, Method};

@@ -11,6 +11,7 @@ use super::{IMAGES, Manifest, Trial, read_trial, usual_canaries_ms};
 use crate::experiment::keys::Measuring;
 use crate::outcome::{Outcome, PassRow, Row, Status};
 use crate::plan::{Plan, Point};
+use crate::report::columns::number;
 use crate::report::text::rounded;
 use crate::spmv;
 use crate::statistics::{self, Estimate};
@@ -166,10 +167,16 @@ fn results(trials: &[Trial], usual_ms: &BTreeMap<String, f64>) -> Values {
             insert(name, statistics::mean(&scores));
         }
     }
-    if let (Some(Value::Number(frames)), Some(Value::Number(ms))) =
-        (results.get("response_frames"), results.get("gi_ms"))
-    {
-        results.insert("response_ms".to_owned(), Value::Number(frames * ms));
+    let products = [
+        ("response_ms", ["response_frames", "gi_ms"]),
+        ("converge_ms", ["converge_bounces", "solve_ms"]),
+        ("converge_ms_low", ["converge_bounces", "solve_ms_low"]),
+        ("converge_ms_high", ["converge_bounces", "solve_ms_high"]),
+    ];
+    for (product, factors) in products {
+        if let [Some(count), Some(ms)] = factors.map(|name| results.get(name).and_then(number)) {
+            results.insert(product.to_owned(), Value::Number(count * ms));
+        }
     }
 
     let timed: Vec<_> = trials.iter().filter_map(|trial| Some((&trial.card, trial.conditions?))).collect();

@@ -1,6 +1,6 @@
 //! Renders the frames up to the scored one, and records the time, error and flicker of each.
 
-use gibench_kernels::{Flicker, Renderer, Result};
+use gibench_kernels::{Convergence, Flicker, Renderer, Result};
 
 use super::announce;
 use super::protocol::Step;
@@ -13,11 +13,18 @@ pub fn spaced_frames(last: u32, count: u32) -> Vec<u32> {
     (1..=count).map(|index| (index * u64::from(last)).div_ceil(count) as u32).collect()
 }
 
-pub fn render(renderer: &mut Renderer, target: &Target, frames: u32) -> Result<Vec<FrameRecord>> {
+/// Also the frames that `gi` took to converge.
+pub fn render(
+    renderer: &mut Renderer,
+    target: &Target,
+    frames: u32,
+) -> Result<(Vec<FrameRecord>, Option<usize>)> {
+    let mut convergence = Convergence::new(renderer);
     let mut flicker = Flicker::new(renderer)?;
     let record = |frame| {
         renderer.render(frame)?;
         announce(Step::Render, Some(f64::from(frame) / f64::from(frames)));
+        convergence.observe(renderer)?;
         let reference = target.scored_at(frame);
         let scores = reference.map(|it| Ok(it.scores(&renderer.gi_at(&it.pixels)?)));
         let scores = scores.unwrap_or(Result::Ok(None))?;
@@ -30,7 +37,8 @@ pub fn render(renderer: &mut Renderer, target: &Target, frames: u32) -> Result<V
             flicker: finite(flicker.observe(renderer)?),
         })
     };
-    (1..=frames).map(record).collect()
+    let records = (1..=frames).map(record).collect::<Result<_>>()?;
+    Ok((records, convergence.frames(renderer)?))
 }
 
 /// The mean over the second half of the frames. In the first, convergence would pass for flicker.

@@ -123,7 +123,8 @@ fn render_and_time(
     announce(Step::Render, None);
     let mut renderer = Renderer::new(build, &target.view, &job.values, playback.seed)?;
     let mut trial = Trial::new(Status::Ok, None);
-    trial.frames = history::render(&mut renderer, target, playback.frames)?;
+    let converge_frames;
+    (trial.frames, converge_frames) = history::render(&mut renderer, target, playback.frames)?;
     trial.scores.extend(history::settled_flicker(&trial.frames).map(|mean| ("flicker".to_owned(), mean)));
 
     // Response and timing render more frames, so all that describes the scored frame is read first.
@@ -159,6 +160,8 @@ fn render_and_time(
     trial.passes =
         build.passes.iter().map(|pass| first_sample(pass, Stage::Init)).chain(samples.passes).collect();
     trial.times_ms = samples.times_ms;
+    let bounces = converge_frames.filter(|_| trial.times_ms.contains_key("solve_ms"));
+    trial.facts.extend(bounces.map(|count| ("converge_bounces".to_owned(), Value::Integer(count as i64))));
     let init_ms = build.passes.iter().map(|pass| pass.ms).reduce(|a, b| a + b);
     trial.times_ms.extend(init_ms.map(|ms| ("init_ms".to_owned(), vec![ms])));
 

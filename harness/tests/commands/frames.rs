@@ -16,11 +16,11 @@ fn scored_frames(row: &Row) -> Vec<usize> {
 #[test]
 fn a_frame_in_a_still_scene_scores_as_if_it_were_the_last() {
     let sandbox = Sandbox::with_sweep(
-        "[[sweep]]\nmethod = 'radiosity'\nvoxels = 16\nrays = 16\nframes = [3, 12]\n\
+        "[[sweep]]\nmethod = 'radiosity'\nvoxels = 16\nrays = 16\nframes = [3, 12, 20]\n\
          [[sweep]]\nmethod = 'path'\nframes = 12\nresponse_limit = 0",
     );
     let said = sandbox.run("run sweep.toml --out out", 0);
-    let [short, long, noisy] = &sandbox.outcome("out").rows[..] else { panic!("three points") };
+    let [short, long, settled, noisy] = &sandbox.outcome("out").rows[..] else { panic!("four points") };
     assert_eq!(scored_frames(long), Vec::from_iter(1..=12));
     assert_eq!(long.frames[0][2].gi_error, Some(number(short, "gi_error")));
     assert_eq!(long.frames[0][11].gi_energy, Some(number(long, "gi_energy")));
@@ -28,11 +28,18 @@ fn a_frame_in_a_still_scene_scores_as_if_it_were_the_last() {
         long.frames[0][0].flicker.is_none() && long.frames[0].iter().all(|record| record.gi_ms.is_some())
     );
     assert!(number(long, "flicker") < 0.5 * number(short, "flicker").min(number(noisy, "flicker")));
-    assert_eq!(sandbox.read("out/frames.csv").lines().count(), 1 + 3 + 12 + 12);
+    assert_eq!(sandbox.read("out/frames.csv").lines().count(), 1 + 3 + 12 + 20 + 12);
 
     assert!(number(long, "response_frames") > 1.0, "a bounce a frame cannot follow the light at once");
     assert_eq!(number(long, "response_ms"), number(long, "response_frames") * number(long, "gi_ms"));
     assert!(!noisy.results.contains_key("response_frames") && !noisy.results.contains_key("response_ms"));
+
+    assert!(number(settled, "converge_bounces") > 1.0);
+    assert_eq!(
+        number(settled, "converge_ms"),
+        number(settled, "converge_bounces") * number(settled, "solve_ms")
+    );
+    assert!([short, noisy].iter().all(|row| !row.results.contains_key("converge_ms")));
 
     assert_eq!(long.buffers.iter().map(|(_, bytes)| bytes).sum::<u64>() as f64, number(long, "gi_bytes"));
     let warning = long.results["warning"].to_string();
@@ -99,7 +106,7 @@ fn materials_and_shadows_reach_the_picture_and_only_materials_the_reference() {
          [[sweep]]\nmaterials = ['diffuse', 'pbr']\n[[sweep]]\nshadows = 'pcf'",
     );
     sandbox.run("run sweep.toml --out out", 0);
-    let [diffuse, glossy, mapped] = &sandbox.outcome("out").rows[..] else { panic!("three points") };
+    let [diffuse, glossy, mapped] = &sandbox.outcome("out").rows[..] else { panic!("four points") };
     assert_ne!(number(diffuse, "exposure"), number(glossy, "exposure"));
     assert!((number(glossy, "gi_energy") - 1.0).abs() < 0.1);
     assert_eq!(mapped.reference_image, diffuse.reference_image);

@@ -53,11 +53,42 @@ fn room_on_wide_ground() -> Scene {
 fn a_room_in_wide_bounds_gets_the_detail() {
     let view = view(&room_on_wide_ground(), 48, 36);
     let [adaptive, even] =
-        ["", "adaptive_patches=false"].map(|settings| render(&view, "hierarchical", settings, 16));
+        ["", "adaptive_patches=false"].map(|settings| render(&view, "hierarchical", settings, 0));
     assert!(adaptive.figure("finest_patch") < 0.05 * even.figure("finest_patch"));
-    // The ground runs on under the walls, so only small patches keep its sunlight out.
+    // The ground runs on under the walls, so without cameras only small patches keep its sunlight out.
+    let [adaptive, even] = ["", "adaptive_patches=false"]
+        .map(|settings| render(&view, "hierarchical", &format!("camera_importance=false {settings}"), 16));
     println!("{} against {}", adaptive.gi.mean(), even.gi.mean());
-    assert!(adaptive.gi.mean() < 0.2 * even.gi.mean());
+    assert!(adaptive.gi.mean() < 0.33 * even.gi.mean());
+}
+
+#[test]
+fn ground_that_runs_on_under_a_wall_lends_no_light_to_the_room() {
+    let view = view(&room_on_wide_ground(), 48, 36);
+    let [trimmed, whole] =
+        ["", "camera_importance=false"].map(|settings| light(&view, settings, 16).gi.mean());
+    println!("{trimmed} against {whole}");
+    assert!(trimmed < 0.1 * whole);
+}
+
+#[test]
+fn clusters_keep_a_bright_room_apart_from_a_dim_one() {
+    let view = view(&gibench_scenes::load("partition", None).unwrap().scene, 48, 27);
+    let [split, mixed, plain] = ["", "split_clusters=false", "source_reach=1e6"]
+        .map(|settings| light(&view, &format!("patch_budget=20000 {settings}"), 12).gi.mean());
+    println!("{split} and {mixed} against {plain}");
+    assert!((split - plain).abs() < 0.25 * (mixed - plain));
+}
+
+#[test]
+fn the_solver_rests_under_still_light_and_wakes_when_it_changes() {
+    let view = view(&lamp_room(0.5), 16, 12);
+    let mut renderer = light(&view, "", 40).renderer;
+    // Only a frame that runs the solver can trip over this.
+    view.gpu().use_shaders([("methods/hierarchical/product.glsl".to_owned(), "broken".to_owned())].into());
+    renderer.render(42).unwrap();
+    renderer.scale_light(0.5);
+    assert!(renderer.render(43).is_err());
 }
 
 #[test]

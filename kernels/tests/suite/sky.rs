@@ -11,7 +11,7 @@ use crate::stage::*;
 const ALBEDO: f32 = 0.5;
 
 fn methods() -> impl Iterator<Item = &'static str> {
-    METHODS.iter().map(|method| method.name).filter(|name| !["direct", "hierarchical"].contains(name))
+    METHODS.iter().map(|method| method.name).filter(|name| *name != "direct")
 }
 
 /// Laid out as docs/scenes.md says.

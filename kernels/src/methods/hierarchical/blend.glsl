@@ -9,10 +9,19 @@ const float SIDE_OVERLAP = 0.2;
 vec4 blend_side(vec3 place, uint side) {
     float size = float(1 << patch_level(place, side));
     vec3 scaled = place / size - 0.5;
+
+    // Each step is taken for all corners before the next, so that their waits overlap.
+    Search searches[8];
+    uint found[8];
+    [[unroll]] for (uint corner = 0; corner < 8; corner++) {
+        searches[corner] = start_search(patch_at((floor(scaled) + vec3(corner_offset(corner)) + 0.5) * size, side));
+    }
+    [[unroll]] for (uint corner = 0; corner < 8; corner++) found[corner] = finish_search(searches[corner]);
+    [[unroll]] for (uint corner = 0; corner < 8; corner++) found[corner] = found[corner] == NO_SLOT ? NO_SLOT : numbers.at[found[corner]];
     vec4 sum = vec4(0.0);
-    for (uint corner = 0; corner < 8; corner++) {
-        uint slot = find_node(patch_at((floor(scaled) + vec3(corner_offset(corner)) + 0.5) * size, side));
-        if (slot != NO_SLOT) sum += trilinear_weight(corner, fract(scaled)) * unpack_premultiplied(blended.at[numbers.at[slot]]);
+    [[unroll]] for (uint corner = 0; corner < 8; corner++) {
+        uvec2 light = found[corner] == NO_SLOT ? uvec2(0) : blended.at[found[corner]];
+        sum += trilinear_weight(corner, fract(scaled)) * unpack_premultiplied(light);
     }
     return sum;
 }

@@ -2,8 +2,9 @@
 
 #include "maths/atomics.glsl"
 #include "methods/hierarchical/claim.glsl"
+#include "methods/hierarchical/reach.glsl"
 #include "methods/hierarchical/samples.glsl"
-#include "world/emitters.glsl"
+#include "world/sky_sampling.glsl"
 
 // A point with a surface this near, in patch sides, is covered: it is never seen, and must not darken its patch.
 const float COVERED = 0.03;
@@ -13,11 +14,12 @@ const uint MAX_SOURCE_LEVELS = 4;
 
 // Sky and emitters never change but by a factor, so their light is summed once, and no cluster blurs it.
 vec3 fixed_light(Sample drawn, Hit hit, Surface seen) {
-    vec3 light = hit.triangle == NO_TRIANGLE ? sky : vec3(0.0);
-#if HAS_EMITTERS
     Bsdf white = lambert(drawn.origin.bsdf.normal, vec3(1.0));
-    light += sample_emitter(drawn.origin.position, white, drawn.bits.x, to_unit(drawn.bits.yz));
     float density = max(bsdf_density(white, drawn.direction), 1e-9);
+    vec3 light = sample_sky(drawn.origin.position, white, drawn.bits.x, to_unit(drawn.bits.yz));
+    if (hit.triangle == NO_TRIANGLE) light += escaped_sky(drawn.direction, density);
+#if HAS_EMITTERS
+    light += sample_emitter(drawn.origin.position, white, drawn.bits.x, to_unit(drawn.bits.yz));
     if (hit.triangle != NO_TRIANGLE) light += seen.emission * power_heuristic(emitter_density(seen, drawn.direction, hit.distance) / density);
 #endif
     return light;
@@ -40,6 +42,8 @@ void run(uint index) {
     uint to = find_node(receiver), from = NO_SLOT;
     // A patch that is thicker than its wall also holds the inside of the wall's far face, which nobody sees.
     if (to == NO_SLOT || (drawn.face % 2 == 1 && tallies.at[to].scouts.x > 0 && has_buried_backs(to))) return;
+    // Nor may what lies behind a board, or runs on beyond a wall, lend its light to what is seen.
+    if (is_out_of_reach(to, place_within(receiver, drawn.origin.position))) return;
     Hit hit = trace(drawn.origin.position, drawn.direction);
     if (hit.distance < COVERED * side_of_level(receiver.level)) return;
 
@@ -55,7 +59,7 @@ void run(uint index) {
     uint64_t sums = uint64_t(fixed_sums) + 12 * uint64_t(to);
     for (uint i = 0; i < 3 && light != vec3(0.0); i++) add_float(sums + 4 * i, light[i]);
     if (from == NO_SLOT) return;
-    note_hit(from, seen, drawn.bits.w, ray);
+    if (!is_out_of_reach(from, place_within(source, seen.position))) note_hit(from, seen, drawn.bits.w, ray);
     atomicAdd(tallies.at[to].linked, 1);
 
     // A cluster sends the mean light of the points at which rays met it.

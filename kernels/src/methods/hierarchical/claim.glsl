@@ -40,11 +40,19 @@ bool has_buried_backs(uint slot) {
     return 4 * tallies.at[slot].scouts_buried > 3 * tallies.at[slot].scouts.y;
 }
 
+const float BAND_OCTAVES = 4.0;
+
+// 0 for no light; else from 1, for the brightest in the scene, to 7.
+uint band_of(uint brightness) {
+    float octaves_less = log2(uintBitsToFloat(brightest.at[0])) - log2(uintBitsToFloat(brightness));
+    return brightness == 0 ? 0 : 1 + uint(clamp(octaves_less / BAND_OCTAVES, 0.0, 6.0));
+}
+
 // The cluster of this role and level around a patch.
 Node cluster_of(Node member, uint slot, uint role, uint level) {
     uvec2 scouts = tallies.at[slot].scouts;
     uint open_scouts = scouts.x + (has_buried_backs(slot) ? 0 : scouts.y);
     uint setting = open_scouts == 0 ? 2 : uint(float(tallies.at[slot].scouts_escaped) > EXPOSED_SHARE * float(open_scouts));
-    if (role == SOURCE && tallies.at[slot].is_lit != 0) setting |= 4;
+    if (role == SOURCE) setting |= band_of(tallies.at[slot].brightness) << 2;
     return Node(member.cell >> level - member.level, level, member.side, role, split_clusters * setting);
 }

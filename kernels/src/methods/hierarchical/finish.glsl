@@ -26,8 +26,9 @@ void run(uint slot) {
             Surface surface = surface_at(hit.triangle, hit.weights, drawn.direction);
             result = Patch(surface.position, pack_normal(surface.bsdf.normal), result.fixed_light, pack_light(albedo, 1.0));
         }
-        atomicAdd(reflectivity.at[0], uint64_t(float(seen.w) * share * sum_of(albedo) / 3.0 * ALBEDO_UNIT));
-        atomicAdd(reflectivity.at[1], uint64_t(float(seen.w) * ALBEDO_UNIT));
+        // The cameras' paths, if there are any, outweigh the other rays.
+        vec4 kept = vec4(share * albedo, 1.0) * (float(seen.w) + 1024.0 * float(reaches.at[slot].hits)) * ALBEDO_UNIT;
+        for (uint i = 0; i < 4; i++) atomicAdd(reflectivity.at[i], uint64_t(kept[i]));
     }
     patches.at[node] = result;
 }

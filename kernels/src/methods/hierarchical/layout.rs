@@ -3,23 +3,21 @@
 use glam::IVec3;
 
 use super::BuildSettings;
+use super::importance::{SEEN_WEIGHT, look};
 use super::shards::Shards;
-use crate::gpu::{Bind, Buffer, Pass, Role};
+use crate::gpu::{Bind, Buffer, Pass};
 use crate::voxels::Grid;
 use crate::{Result, World, gpu_struct};
 
 /// With a base grid of 128, the finest cells' coordinates have 16 bits.
-const MAX_DEPTH: u32 = 8;
+pub const MAX_DEPTH: u32 = 8;
 const MAX_BASE_CELLS: f64 = 128.0;
 
 const SURVEY_RAYS: f64 = 32.0;
 
-/// Rays from the cameras. They are one submission.
+/// Paths from the cameras. More would tell little about a base grid of 128.
 const LOOKS_PER_PATCH: f64 = 8.0;
-const MAX_LOOKS: f64 = 4e6;
-
-/// Of their first hits, against 1 for their second.
-const SEEN_WEIGHT: u32 = 4;
+const MAX_LOOKS: u32 = 4_000_000;
 
 /// A base cell's face, in the survey's fixed point.
 const SURVEY_UNIT: f64 = 65536.0;
@@ -81,25 +79,18 @@ impl Layout {
         let surveys = gpu.buffer::<Survey>("surveys", 6 * cells as usize)?;
         let pass = |shader| {
             let pass = Pass::new("survey", shader).with(&layout).output("surveys", &surveys);
-            pass.define("SEEN_WEIGHT", SEEN_WEIGHT).define("SURVEY_UNIT", format_args!("{SURVEY_UNIT:?}"))
+            pass.define("SURVEY_UNIT", format_args!("{SURVEY_UNIT:?}"))
         };
         let survey = pass("methods/hierarchical/survey.glsl").with(world);
         shards.rays(world, &layout, SURVEY_RAYS, 0)?.cast(gpu, survey)?;
 
-        let follows_cameras = settings.camera_importance && !world.viewpoints.is_empty();
-        let looks =
-            if follows_cameras { (LOOKS_PER_PATCH * settings.patches()).min(MAX_LOOKS) as u32 } else { 0 };
-        let look = pass("methods/hierarchical/look.glsl")
-            .with(world)
-            .input("shards", &shards.shards)
-            .input("viewpoints", &gpu.upload("viewpoints", &world.viewpoints)?)
-            .value("viewpoint_count", world.viewpoints.len() as u32)
-            .value("seed", shards.seed);
-        gpu.run(&[look.role(Role::Trace).threads(looks)])?;
+        let looks = settings.looks(world, LOOKS_PER_PATCH).min(MAX_LOOKS);
+        look(world, shards, pass("methods/hierarchical/weigh.glsl"), looks)?;
 
         let graded_areas = gpu.buffer::<u64>("graded_areas", GRADES as usize)?;
         let refine = pass("methods/hierarchical/refine.glsl")
-            .define("GRADES", if settings.adaptive_patches { GRADES } else { 1 })
+            .define("GRADES", GRADES)
+            .flag("ADAPTS", settings.adaptive_patches)
             .define("GRADES_PER_DEPTH", GRADES_PER_DEPTH)
             .value("look_count", looks)
             .value("patch_budget", settings.patches() as f32)
@@ -118,6 +109,7 @@ impl Layout {
 impl Bind for Layout {
     fn bind(&self, pass: Pass) -> Pass {
         pass.define("MAX_DEPTH", MAX_DEPTH)
+            .define("SEEN_WEIGHT", SEEN_WEIGHT)
             .value("grid", self.grid)
             .value("node_slots", self.node_keys.count() as u32)
             .output("depths", &self.depths)

@@ -1,5 +1,7 @@
 //! Hierarchical radiosity: links between patches and their clusters are found once, and a frame casts no GI ray.
 
+mod figures;
+mod importance;
 mod layout;
 mod links;
 mod relight;
@@ -21,20 +23,20 @@ parameters! {
         /// Each step doubles the patches, and every two steps double their rays.
         quality: f64 = 3.0, 0.0..=9.0;
         /// About how many patches to make. By default 8,192 × 2^`quality`.
-        patch_budget: Option<u32> = None, 256..=1 << 23;
+        patch_budget: Option<u32> = None, 256..=1 << 24;
         /// Rays from a whole patch. By default 48 × 2^(`quality` / 2).
         patch_rays: Option<u32> = None, 16..=4096;
-        /// Whether patches are smaller where surfaces are close together, and larger in the open and inside solids.
+        /// Whether patches are smaller where surfaces are curved or close together, and larger in the open.
         adaptive_patches: bool = true;
-        /// With `adaptive_patches`: whether they are also smaller where the scene's cameras can see them, from anywhere on their paths and facing any way.
+        /// Whether patches leave out their parts that the scene's cameras cannot see, from anywhere on their paths and facing any way, in up to one bounce. With `adaptive_patches` they are also smaller where the cameras can.
         camera_importance: bool = true;
         /// A ray ends on the largest cluster whose side goes into its length this many times.
-        source_reach: f64 = 3.0, 0.5..=1e6;
+        source_reach: f64 = 1.5, 0.5..=1e6;
         /// A ray starts from a cluster if the cluster's side goes into its length this many times.
         receiver_reach: f64 = 3.0, 0.5..=1e6;
         /// How many halvings larger than its patches such a cluster is.
-        receiver_levels: u32 = 2, 1..=4;
-        /// Whether clusters keep patches under open sky, inside solids, or lit in the first frame, apart from the others.
+        receiver_levels: u32 = 1, 1..=4;
+        /// Whether clusters keep patches apart that are under open sky, inside solids, or differ in their direct light in the first frame.
         split_clusters: bool = true;
         /// Whether a patch blends the light of the eight clusters around it, or takes that of its own.
         smooth_clusters: bool = true;
@@ -46,6 +48,12 @@ parameters! {
 impl BuildSettings {
     fn patches(&self) -> f64 {
         self.patch_budget.map_or(8192.0 * self.quality.exp2(), f64::from)
+    }
+
+    /// So many paths from the cameras for each patch, if they are to be followed.
+    fn looks(&self, world: &World, per_patch: f64) -> u32 {
+        let follows_cameras = self.camera_importance && !world.viewpoints.is_empty();
+        if follows_cameras { (per_patch * self.patches()) as u32 } else { 0 }
     }
 
     fn rays(&self) -> f64 {
@@ -73,7 +81,7 @@ impl Technique for Hierarchical {
     const NAME: &str = "hierarchical";
     const SUMMARY: &str =
         "Hierarchical radiosity: precomputed links between surface patches and their clusters";
-    const SHARED_SHADERS: &[&str] = &["voxels", "scan", "specular"];
+    const SHARED_SHADERS: &[&str] = &["voxels", "scan", "specular", "spmv", "rest"];
     const VIEWS: &[DebugView] =
         &[DebugView { name: "patches", meaning: "A colour for each patch", is_radiance: false }];
 

@@ -19,20 +19,21 @@ struct Node {
     uint level;
     uint side;
     uint role;
-    // Clusters keep surfaces apart that are under open sky (1), inside solids (2), or lit directly (4).
+    // Clusters keep surfaces apart that are under open sky (1), inside solids (2), or in other bands of
+    // direct light (times 4).
     uint setting;
 };
 
 uint64_t key_of(Node node) {
     uvec3 bits = uvec3(node.cell) & 0xFFFFu;
-    uint kind = node.level | node.side << 4 | node.role << 7 | node.setting << 9 | 1 << 12;
+    uint kind = node.level | node.side << 4 | node.role << 7 | node.setting << 9 | 1 << 14;
     return packUint2x32(uvec2(bits.x | bits.y << 16, bits.z | kind << 16));
 }
 
 Node node_of(uint64_t key) {
     uvec2 words = unpackUint2x32(key);
     uint kind = words.y >> 16;
-    return Node(ivec3(words.x & 0xFFFFu, words.x >> 16, words.y & 0xFFFFu), kind & 15, kind >> 4 & 7, kind >> 7 & 3, kind >> 9 & 7);
+    return Node(ivec3(words.x & 0xFFFFu, words.x >> 16, words.y & 0xFFFFu), kind & 15, kind >> 4 & 7, kind >> 7 & 3, kind >> 9 & 31);
 }
 
 // A table has MAX_RUN slots beyond those that this gives.
@@ -43,15 +44,27 @@ uint home_slot(uint64_t key, uint slots) {
     return high;
 }
 
-uint find_node(Node node) {
+struct Search {
+    uint64_t key;
+    uint slot;
+    uint64_t found;
+};
+
+Search start_search(Node node) {
     uint64_t key = key_of(node);
-    uint first = home_slot(key, node_slots);
-    for (uint slot = first; slot < first + MAX_RUN; slot++) {
-        uint64_t found = node_keys.at[slot];
-        if (found == key) return slot;
-        if (found == 0) break;
+    uint slot = home_slot(key, node_slots);
+    return Search(key, slot, node_keys.at[slot]);
+}
+
+uint finish_search(Search search) {
+    for (uint run = 1; run < MAX_RUN && search.found != search.key && search.found != 0; run++) {
+        search.found = node_keys.at[++search.slot];
     }
-    return NO_SLOT;
+    return search.found == search.key ? search.slot : NO_SLOT;
+}
+
+uint find_node(Node node) {
+    return finish_search(start_search(node));
 }
 
 // In the finest cubes.

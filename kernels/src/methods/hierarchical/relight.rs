@@ -4,16 +4,17 @@ use std::rc::Rc;
 
 use glam::UVec2;
 
-use super::{FrameSettings, Hierarchical};
-use crate::gpu::{Buffer, Pass, Role};
-use crate::method::{Frame, Frames, GiBuffer};
-use crate::parameter::{Parameters, Value, Values};
+use super::{FrameSettings, Hierarchical, figures};
+use crate::gpu::{Buffer, Gpu, Pass, Role};
+use crate::method::{Frame, Frames, GiBuffer, Room};
+use crate::parameter::{Parameters, Values};
+use crate::rest::Rest;
 use crate::specular::{self, Specular};
 use crate::voxels::{Grid, MAX_VOXELS, views};
 use crate::{Result, View};
 
-/// The threads that share a row.
-const LANES: u32 = 8;
+/// The threads that share a row, by role: about a quarter of the entries of the longer ones.
+const LANES: [u32; 3] = [8, 16, 32];
 
 /// Near 1, the overshoot would ring for longer than Jacobi's steps take.
 const MAX_REFLECTIVITY: f64 = 0.95;
@@ -23,7 +24,10 @@ pub struct Relight {
     gi: GiBuffer,
     seed: u32,
     specular: Specular,
-    overshoot: f64,
+    reflectivity: f64,
+    /// The last term of the recurrence.
+    overshoot: Option<f64>,
+    rest: Rest,
     /// For each patch, irradiance over pi from the lights.
     direct: Buffer<UVec2>,
     /// The same from everything else, after the last bounce and after the one before.
@@ -48,9 +52,11 @@ impl Relight {
             if settings.accelerate { built.rows.reflectivity.min(MAX_REFLECTIVITY) } else { 0.0 };
         Ok(Self {
             gi: gi.clone(),
+            rest: Rest::new(gpu)?,
             seed,
             specular: Specular::new(view, solids, reflections)?,
-            overshoot: 2.0 / (1.0 + (1.0 - reflectivity * reflectivity).sqrt()),
+            reflectivity,
+            overshoot: None,
             direct: gpu.buffer("direct_light", patches)?,
             incoming: [gpu.buffer("incoming", patches)?, gpu.buffer("incoming", patches)?],
             sent: gpu.buffer("sent", built.rows.roles[2].end as usize)?,
@@ -58,8 +64,17 @@ impl Relight {
         })
     }
 
-    /// Leaves the new light in `incoming[1]`.
-    fn bounce(&self, frame: &Frame) -> Vec<Pass> {
+    /// Chebyshev's recurrence (Golub and Varga, 1961). The first bounce has none before it to overshoot from.
+    fn next_overshoot(&mut self) -> f64 {
+        let square = self.reflectivity * self.reflectivity;
+        let next = self.overshoot.map(|last| 1.0 / (1.0 - square * last / 4.0));
+        self.overshoot = next.or(Some(2.0));
+        next.unwrap_or(1.0)
+    }
+
+    /// Leaves the new light in `incoming[0]`.
+    fn bounce(&mut self, frame: &Frame) -> Vec<Pass> {
+        let overshoot = self.next_overshoot();
         let (rows, world) = (&self.built.rows, &frame.view.world);
         let pass = |name, shader| {
             Pass::new(name, shader).with(rows).output("direct", &self.direct).output("sent", &self.sent)
@@ -71,8 +86,8 @@ impl Relight {
             pass("reflect", "methods/hierarchical/reflect.glsl").input("incoming", &self.incoming[0]);
         passes.push(reflect.role(Role::Solve).threads(patches));
 
-        let lanes = LANES.min(world.gpu.min_subgroup_size());
         let product = |(name, role): (&'static str, usize)| {
+            let lanes = LANES[role].min(world.gpu.min_subgroup_size());
             let range = &rows.roles[role];
             pass(name, "methods/hierarchical/product.glsl")
                 .define("LANES", lanes)
@@ -80,13 +95,14 @@ impl Relight {
                 .value("first_row", range.start)
                 .value("end_row", range.end)
                 .value("light_scale", world.lighting.state.scale)
-                // The first bounce has none before it to overshoot from.
-                .value("overshoot", if frame.number == 0 { 1.0 } else { self.overshoot as f32 })
+                .value("overshoot", overshoot as f32)
+                .with(&self.rest)
                 .output("older", &self.incoming[1])
                 .role(Role::Solve)
                 .groups((range.len() as u32 * lanes).div_ceil(128), 128)
         };
         passes.extend([("pull", 1), ("far_links", 2), ("near_links", 0)].map(product));
+        self.incoming.swap(0, 1);
         passes
     }
 
@@ -104,8 +120,7 @@ impl Relight {
 
 impl Frames for Relight {
     fn passes(&mut self, frame: &Frame) -> Vec<Pass> {
-        let mut passes = self.bounce(frame);
-        self.incoming.swap(0, 1);
+        let mut passes = if self.rest.wakes_for(frame) { self.bounce(frame) } else { Vec::new() };
         passes.push(self.sample(frame.view, &self.gi, false));
         let Some(tracer) = &self.built.tracer else { return passes };
         let reflections = self.specular.passes(frame.view, tracer, &self.gi, self.seed, false);
@@ -122,22 +137,12 @@ impl Frames for Relight {
         [passes, reflections].concat()
     }
 
+    fn finish(&mut self, gpu: &Gpu) -> Result<Room> {
+        self.rest.finish(gpu).map(|()| Room::Enough)
+    }
+
     fn figures(&self, view: &View) -> Result<Values> {
-        let Hierarchical { layout, rows, .. } = &*self.built;
-        let depths = view.gpu().read(&layout.depths)?;
-        let deepest =
-            depths.iter().flat_map(|sides| (0..6).map(move |side| (sides >> (4 * side)) & 15)).max();
-        let finest = layout.grid.voxel_size / (1 << deepest.unwrap_or(0)) as f32;
-        let count = |count: usize| Value::Integer(count as i64);
-        let figures = [
-            ("patches", count(rows.patches.count())),
-            ("clusters", count(rows.roles[1].len() + rows.roles[2].len())),
-            ("matrix_entries", count(rows.entries.count())),
-            ("matrix_bytes", count(rows.entries.bytes() as usize)),
-            ("finest_patch", Value::Number(finest.into())),
-            ("reflectivity", Value::Number(rows.reflectivity)),
-        ];
-        Ok(figures.map(|(name, value)| (name.to_owned(), value)).into())
+        figures::of(&self.built, view)
     }
 
     fn warnings(&self, view: &View) -> Result<Vec<String>> {

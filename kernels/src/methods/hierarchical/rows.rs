@@ -10,8 +10,8 @@ use crate::gpu::{Bind, Buffer, Pass};
 use crate::scan::scan;
 use crate::{Error, Result, World, gpu_struct};
 
-/// An entry has 24 bits for one.
-const MAX_NODES: u32 = 1 << 24;
+/// An entry has 25 bits for one.
+const MAX_NODES: u32 = 1 << 25;
 
 gpu_struct! {
     pub struct Patch {
@@ -29,7 +29,7 @@ pub struct Rows {
     pub roles: [Range<u32>; 3],
     pub patches: Buffer<Patch>,
     pub entries: Buffer<u32>,
-    /// The mean share of the light that is left after a bounce.
+    /// The mean share of the light that is left after a bounce, in the channel that keeps the most.
     pub reflectivity: f64,
     /// For each slot of the layout's table.
     numbers: Buffer<u32>,
@@ -47,7 +47,7 @@ impl Rows {
         let nodes = scan(gpu, "store_rows", &buckets)?;
         if nodes > MAX_NODES {
             return Err(Error::BeyondLimit(format!(
-                "{nodes} patches and clusters are more than 2^24: lower `quality`"
+                "{nodes} patches and clusters are more than 2^25: lower `quality`"
             )));
         }
         let (sources, receivers) = (gpu.read_one(&buckets, cells)?, gpu.read_one(&buckets, 2 * cells)?);
@@ -72,12 +72,12 @@ impl Rows {
         rows.entries = gpu.buffer("links", scan(gpu, "store_rows", &rows.starts)? as usize)?;
         fill(&rows)?;
 
-        let sums = gpu.buffer::<u64>("reflectivity", 2)?;
+        let sums = gpu.buffer::<u64>("reflectivity", 4)?;
         let finish = Pass::new("store_rows", "methods/hierarchical/finish.glsl").with(world).with(layout);
         let finish = finish.with(&links).with(&links.rays).with(&rows).value("patch_count", sources);
         gpu.run(&[finish.output("reflectivity", &sums).threads(slots as u32)])?;
         let sums = gpu.read(&sums)?;
-        rows.reflectivity = sums[0] as f64 / sums[1].max(1) as f64;
+        rows.reflectivity = sums[0].max(sums[1]).max(sums[2]) as f64 / sums[3].max(1) as f64;
         Ok(rows)
     }
 }

@@ -32,7 +32,7 @@ struct Sample {
     uint face;
     Surface origin;
     vec3 direction;
-    // Random, and the same in whatever order the shards were made.
+    // Random, and the same in whatever order the shards were made. The first, which picks among lights, is spread evenly.
     uvec4 bits;
 };
 
@@ -48,6 +48,7 @@ bool sample_at(uint ray, out Sample drawn) {
     vec4 u = to_unit(number * R4_STEPS + shift);
     drawn.face = face;
     drawn.bits = hash(uvec4(name, seed, STREAM + 2, number));
+    drawn.bits.x = number * GOLDEN_STEP + hash(uvec4(name, seed, STREAM, 2)).x;
     bool is_solid = surface_on(face, u.xy, drawn.origin);
     drawn.direction = cosine_direction(drawn.origin.bsdf.normal, u.zw);
     return is_solid;

@@ -9,7 +9,7 @@ use crate::voxels::{Fragments, Grid, Voxelizer};
 use crate::{Result, World, gpu_struct};
 
 /// Keeps a submission far below the two seconds after which Windows resets a GPU.
-const SUBMISSION_RAYS: u32 = 1 << 22;
+pub const SUBMISSION_RAYS: u32 = 1 << 22;
 
 gpu_struct! {
     /// A part of a triangle that lies in one base cell.

@@ -36,7 +36,7 @@ fn voxelize(world: &World, settings: &BuildSettings, traversal: Traversal) -> Re
 impl Technique for Radiosity {
     const NAME: &str = "radiosity";
     const SUMMARY: &str = "Immediate Radiosity: a precomputed matrix between voxels, one bounce a frame";
-    const SHARED_SHADERS: &[&str] = &["voxels", "spmv", "scan", "specular"];
+    const SHARED_SHADERS: &[&str] = &["voxels", "spmv", "scan", "specular", "rest"];
     const VIEWS: &[DebugView] = &[
         DebugView { name: "diffuse", meaning: "The diffuse part of `gi`", is_radiance: true },
         DebugView { name: "specular", meaning: "The specular part of `gi`", is_radiance: true },

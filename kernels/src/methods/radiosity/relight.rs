@@ -9,10 +9,10 @@ use super::{Radiosity, figures, voxelize};
 use crate::gpu::{Buffer, Gpu, Pass, Role};
 use crate::method::{Frame, Frames, GiBuffer, Room};
 use crate::parameter::Values;
+use crate::rest::Rest;
 use crate::specular::Specular;
 use crate::spmv::Input;
 use crate::voxels::{Traversal, views};
-use crate::world::LightState;
 use crate::{Error, Result, View};
 
 pub struct Relight {
@@ -29,11 +29,7 @@ pub struct Relight {
     previous: Buffer<Vec3>,
     radiance: Buffer<UVec2>,
     blurred: Buffer<UVec2>,
-    /// The last frame in which any voxel's light changed, plus one.
-    changed: Buffer<u32>,
-    /// The last frame that ran the relight, and its light.
-    relit: Option<(u32, LightState)>,
-    has_converged: bool,
+    rest: Rest,
 }
 
 impl Relight {
@@ -55,9 +51,7 @@ impl Relight {
             previous: gpu.buffer("previous", solids)?,
             radiance: gpu.buffer("radiance_volume", built.grid.voxel_count() as usize)?,
             blurred: gpu.buffer("blurred", if settings.diffuse.blur > 0 { solids } else { 0 })?,
-            changed: gpu.buffer("changed", 1)?,
-            relit: None,
-            has_converged: false,
+            rest: Rest::new(gpu)?,
             settings: settings.diffuse,
             built,
         })
@@ -109,9 +103,8 @@ impl Relight {
         passes.push(
             with_light("scatter", "methods/radiosity/scatter.glsl")
                 .value("subtract_direct", u32::from(self.settings.subtract_direct))
-                .value("frame", frame.number)
+                .with(&self.rest)
                 .output("previous", &self.previous)
-                .output("changed", &self.changed)
                 .bytes(
                     solid_bytes + 2 * self.previous.bytes() + (solids.count() * size_of::<UVec2>()) as u64,
                 ),
@@ -139,20 +132,15 @@ impl Relight {
 
 impl Frames for Relight {
     fn passes(&mut self, frame: &Frame) -> Vec<Pass> {
-        let light = &frame.view.world.lighting.state;
-        let is_still = self.relit.as_ref().is_some_and(|(_, last_light)| last_light == light);
-        let mut passes = Vec::new();
-        if frame.is_timed || !(is_still && self.has_converged) {
-            passes = self.relight(frame);
-            self.relit = Some((frame.number, light.clone()));
-        }
+        let passes = if self.rest.wakes_for(frame) { self.relight(frame) } else { Vec::new() };
         [passes, self.diffuse(frame.view, &self.gi), self.reflections(frame.view, &self.gi, false)].concat()
     }
 
     fn finish(&mut self, gpu: &Gpu) -> Result<Room> {
-        let changed = gpu.read_one(&self.changed, 0)?;
-        let is_unchanged = self.relit.as_ref().is_some_and(|(frame, _)| changed <= *frame);
-        self.has_converged = is_unchanged && !self.specular.writes_back();
+        // What is written back changes with the view, so it never lets the solver rest.
+        if !self.specular.writes_back() {
+            self.rest.finish(gpu)?;
+        }
         Ok(Room::Enough)
     }
 

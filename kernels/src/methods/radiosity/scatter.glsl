@@ -1,14 +1,12 @@
 // Writes incoming light to the volume that pixels sample, and notes whether it is still changing.
 
 #include "methods/radiosity/solid_light.glsl"
+#include "rest/change.glsl"
 #include "voxels/grid.glsl"
-
-// At albedo 0.9, a step this small leaves a thousandth to come.
-const float CONVERGED_STEP = 1e-4;
 
 void run(uint solid) {
     vec3 incoming = incoming_light(solid);
-    if (any(greaterThan(abs(incoming - previous.at[solid]), CONVERGED_STEP * incoming + 1e-30))) changed.at[0] = frame + 1;
+    note_step(incoming - previous.at[solid], incoming);
     previous.at[solid] = incoming;
     offer_to_reflections(solid, incoming + direct.at[solid], outgoing_light(solid), source_light(solid));
 

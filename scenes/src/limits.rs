@@ -14,8 +14,8 @@ pub const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 pub const MAX_LIGHTS: usize = 1024;
 /// In scene units from the origin. Squared areas, which are fourth powers of this, must fit a float.
 pub const MAX_COORDINATE: f32 = 1e8;
-/// Of a sky map, once scaled. The sun has 2e9 cd/m², and metrics square what the camera sees.
-pub const MAX_SKY_RADIANCE: f32 = 1e15;
+/// Any radiance, irradiance or intensity. The sun has 2e9 cd/m², and metrics square what the camera sees.
+pub const MAX_LIGHT: f32 = 1e15;
 /// Rows or columns of a sparse matrix. Each row takes memory even when it is empty.
 pub const MAX_MATRIX_SIDE: u32 = 1 << 28;
 /// With symmetric entries mirrored. Offsets then fit the signed 32 bits that other libraries use.
@@ -29,5 +29,14 @@ pub(crate) fn in_range(position: Vec3) -> Result<Vec3, String> {
         Ok(position)
     } else {
         Err(format!("the position {position} is not within {MAX_COORDINATE:e} of the origin"))
+    }
+}
+
+/// Passes a radiance, irradiance or intensity from 0 to [`MAX_LIGHT`].
+pub(crate) fn as_light(light: Vec3) -> Result<Vec3, String> {
+    if light.cmpge(Vec3::ZERO).all() && light.cmple(Vec3::splat(MAX_LIGHT)).all() {
+        Ok(light)
+    } else {
+        Err(format!("light must be finite, not negative, and at most the limit of {MAX_LIGHT:e}"))
     }
 }

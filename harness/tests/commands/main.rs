@@ -11,6 +11,7 @@ mod published;
 mod reproduce;
 mod resume;
 mod sandbox;
+mod scenes;
 mod shards;
 mod spmv;
 mod sweeps;

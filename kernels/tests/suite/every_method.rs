@@ -280,6 +280,32 @@ fn a_half_cut_out_sheet_lets_half_the_light_pass() {
 }
 
 #[test]
+fn triangles_without_area_change_nothing_even_if_they_glow() {
+    let (clean, mut littered) = (lamp_room(0.8), lamp_room(0.8));
+    let glowing = Material { emission: Vec3::splat(1e4), double_sided: true, ..Material::diffuse(Vec3::ONE) };
+    let (slanted, speck) = (Vec3::new(0.25, 0.125, 0.5), Vec3::splat(1e-22));
+    // A point, two lines, and a triangle whose area underflows.
+    let sides = [
+        [Vec3::ZERO; 2],
+        [Vec3::X * 0.5, Vec3::ZERO],
+        [slanted, 0.5 * slanted],
+        [speck * Vec3::X, speck * Vec3::Y],
+    ];
+    for [u, v] in sides {
+        for material in [glowing.clone(), Material::diffuse(Vec3::ZERO)] {
+            add_quad(&mut littered, Vec3::ZERO, u, v, material);
+        }
+    }
+    assert_eq!(small_view(&littered).direct().unwrap(), small_view(&clean).direct().unwrap());
+    for method in methods() {
+        let settings = if has_voxels(method) { "voxels=32" } else { "" };
+        let [found, expected] =
+            [&littered, &clean].map(|scene| render(&small_view(scene), method, settings, 8).gi);
+        assert_same(method, &found, &expected);
+    }
+}
+
+#[test]
 fn the_cornell_box_has_its_energy() {
     let Some(scene) = public_data("scenes/cornell-box.toml") else { return };
     let view = view(&gibench_scenes::load(scene.to_str().unwrap(), None).unwrap().scene, 160, 90);

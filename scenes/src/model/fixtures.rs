@@ -9,7 +9,7 @@ use gltf::khr_lights_punctual::Kind;
 
 use super::Checked;
 use super::nodes::Placed;
-use crate::limits::in_range;
+use crate::limits::{as_light, in_range};
 use crate::{Camera, Keys, Light, Projection};
 
 impl Placed<'_> {
@@ -34,10 +34,8 @@ pub fn lights(placed: &[Placed]) -> Checked<Vec<Light>> {
 }
 
 fn light(placed: &Placed, light: &gltf::khr_lights_punctual::Light) -> Checked<Light> {
-    let intensity = Vec3::from(light.color()) * light.intensity();
-    if !intensity.is_finite() || intensity.min_element() < 0.0 {
-        return Err(format!("{placed}: its light is negative or not finite"));
-    }
+    let intensity = as_light(Vec3::from(light.color()) * light.intensity())
+        .map_err(|fault| format!("{placed}: its {fault}"))?;
     Ok(match light.kind() {
         Kind::Directional => Light::Sun { direction: placed.forward()?, irradiance: intensity },
         Kind::Point => Light::Point { position: placed.position()?, intensity },

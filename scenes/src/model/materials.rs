@@ -8,6 +8,7 @@ use gltf::texture::Info;
 use super::buffers::Buffers;
 use super::textures::TextureList;
 use super::{Checked, Warnings, label};
+use crate::limits::as_light;
 use crate::{Material, Scene, VertexDetail};
 
 const DEFAULT_ALPHA_CUTOFF: f32 = 0.5;
@@ -82,10 +83,10 @@ fn convert(material: &gltf::Material, textures: &mut TextureList) -> Checked<Mat
     if !base_color.iter().all(is_share) {
         return Err(format!("its base colour, {base_color:?}, is not between 0 and 1"));
     }
-    let emission = emission(material);
+    let emission = as_light(emission(material)).map_err(|fault| format!("its emitted {fault}"))?;
     let cutoff = material.alpha_cutoff().unwrap_or(DEFAULT_ALPHA_CUTOFF);
-    if !(emission.is_finite() && emission.min_element() >= 0.0 && (0.0..f32::INFINITY).contains(&cutoff)) {
-        return Err("its emission or alpha cutoff is negative or not finite".to_owned());
+    if !(0.0..f32::INFINITY).contains(&cutoff) {
+        return Err("its alpha cutoff is negative or not finite".to_owned());
     }
     let [base_color_texture, emission_texture] =
         color_textures(material).map(|map| Some(textures.index_of(&map?.texture)));

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{DAffine3, Vec2, Vec3, vec3};
 
 use super::values::{color, direction, point, position_among};
-use crate::limits::in_range;
+use crate::limits::{as_light, in_range};
 use crate::mesh::{Mesh, area_vector};
 use crate::model::Outline;
 use crate::toml_file::{Error, Item, Node};
@@ -77,8 +77,8 @@ impl AreaTable {
         }
         let (direction, area) = area_vector(&panel.faces[0].map(place)).normalize_and_length();
         let radiance = if self.is_power { self.strength / (PI * area) } else { self.strength };
-        if !(area > 0.0 && radiance.is_finite()) {
-            return Err(self.table.place.error("this light is too small to have an area"));
+        if !(area > 0.0 && as_light(radiance).is_ok()) {
+            return Err(self.table.place.error("this light is too small"));
         }
         let size = Vec2::new(place(0).distance(place(3)), place(0).distance(place(1)));
         let shift = direction * CLEARANCE * size.max_element();

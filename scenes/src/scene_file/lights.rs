@@ -3,6 +3,7 @@
 use super::area_lights::AreaTable;
 use super::values::{color, degrees, direction, factor, point};
 use crate::keyed_table::{self, Keyed, MOTION_KEYS};
+use crate::limits::as_light;
 use crate::model::Model;
 use crate::toml_file::{Error, Node};
 use crate::{Light, LightMotion};
@@ -48,10 +49,7 @@ impl Lights {
         if let Some(node) = &self.scale {
             let scale = factor(node)?;
             for strength in scene.lights.iter_mut().map(Light::strength_mut) {
-                *strength *= scale;
-                if !strength.is_finite() {
-                    return Err(node.place.error("this makes a light of the model infinite"));
-                }
+                *strength = as_light(*strength * scale).map_err(|fault| node.place.error(fault))?;
             }
         }
         let warning = match (self.scale.is_some(), scene.lights.is_empty()) {

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use glam::Vec3;
+
 use super::values::factor;
 use crate::files::{Inputs, extension};
-use crate::limits::MAX_SKY_RADIANCE;
+use crate::limits::as_light;
 use crate::toml_file::{self, Item, Node};
 use crate::{Error, Image, Result, Scene, Spots};
 
@@ -52,11 +54,7 @@ impl SkyFile {
         if negative > MAX_NEGATIVE_SHARE * positive {
             return Err(Error::in_file(&path, "much of it is negative, which radiance cannot be"));
         }
-        if brightest > MAX_SKY_RADIANCE {
-            let problem =
-                format!("its radiance reaches {brightest:e}, and the limit is {MAX_SKY_RADIANCE:e}");
-            return Err(Error::in_file(&path, problem));
-        }
+        as_light(Vec3::splat(brightest)).map_err(|fault| Error::in_file(&path, fault))?;
         let (width, height) = (image.width, image.height);
         scene.set_sky_map(image, self.rotation_degrees, self.spots);
         Ok((width.abs_diff(2 * height) > 2).then(|| {

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::Bounds;
-use crate::limits::in_range;
+use crate::limits::{as_light, in_range};
 use crate::toml_file::{Error, Node};
 
 /// A model can have thousands of names.
@@ -34,9 +34,8 @@ pub fn direction(node: &Node) -> Result<Vec3, Error> {
 
 /// One number is a grey.
 pub fn color(node: &Node) -> Result<Vec3, Error> {
-    Some(node.number().map(DVec3::splat).or_else(|_| vector(node))?.as_vec3())
-        .filter(|color| color.is_finite() && color.min_element() >= 0.0)
-        .ok_or_else(|| node.place.error("light must be finite and not negative"))
+    let color = node.number().map(DVec3::splat).or_else(|_| vector(node))?;
+    as_light(color.as_vec3()).map_err(|fault| node.place.error(fault))
 }
 
 pub fn factor(node: &Node) -> Result<f32, Error> {

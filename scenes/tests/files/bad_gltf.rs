@@ -39,6 +39,7 @@ fn each_wrong_value_is_named() {
         ("/images/0/uri", json!("model.bin"), "not a readable PNG or JPEG"),
         ("/materials/0/pbrMetallicRoughness/baseColorFactor", json!([2, 0, 0, 1]), "not between 0 and 1"),
         ("/materials/0/emissiveFactor", json!([-1, 0, 0]), "negative"),
+        ("/materials/0/emissiveFactor", json!([1e30, 0, 0]), "limit of 1e15"),
     ];
     for (pointer, value, cause) in cases {
         textured().set(pointer, value).assert_refused(cause);

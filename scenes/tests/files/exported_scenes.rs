@@ -48,7 +48,7 @@ fn light_scale_undoes_the_exporters_factor() {
     assert_eq!(load_with("light_scale = 0.5").unwrap().scene.lights, sun(683.0));
     assert!(warns("", "683") && !warns("light_scale = 1", "683") && !warns("light = []", "683"));
     assert!(warns("light_scale = 2\nlight = []", "does nothing") && warns("light_scale = 0", "no light"));
-    assert_refused(load_with("light_scale = 1e38"), "room.toml:2", "infinite");
+    assert_refused(load_with("light_scale = 1e38"), "room.toml:2", "limit");
 }
 
 #[test]

@@ -72,6 +72,7 @@ fn a_wrong_value_gets_its_line() {
         ("skye = [1, 1, 1]", "unknown key `skye`"),
         ("sky = [1, -1, 1]", "not negative"),
         ("sky = [1, 1e60, 1]", "finite"),
+        ("sky = 1e20", "limit"),
         ("sky = [1, nan, 1]", "finite"),
         ("gi_bounds = [[0, 0, 0], [1, 0, 1]]", "below the second"),
         ("camera = { position = [1, 1, 1], target = [1, 1, 1] }", "must differ"),

@@ -106,7 +106,7 @@ def render(
     )
     blender_scene.add_mesh(arrays, materials)
     blender_scene.add_camera(camera, facts)
-    blender_scene.add_sky(facts["sky"], is_direct)
+    blender_scene.add_sky(facts, arrays, is_direct)
     for light in facts["lights"]:
         blender_scene.add_light(light, is_cycles)
     if options.probes > 0 and not is_cycles and not is_direct:

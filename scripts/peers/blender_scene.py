@@ -128,10 +128,31 @@ def add_light(light: dict[str, Any], is_cycles: bool) -> None:
     add_object(data).matrix_world = Matrix.LocRotScale(position, turn, None)
 
 
-def add_sky(radiance: list[float], is_direct: bool) -> None:
+def mapped_sky(graph: Graph, sky_map: dict[str, Any], folder: Path) -> Any:
+    """The map's suns are among the lamps, so only the camera sees them here."""
+    width, height = sky_map["width"], sky_map["height"]
+    seen = np.fromfile(folder / "sky.bin", np.float32).reshape(height, width, 4)[::-1]
+    lookup = graph.node("Mapping", graph.node("TexCoord").outputs["Generated"])
+    # Blender's maps have +Z at the top.
+    turn = (math.pi / 2, 0, math.radians(sky_map["rotation"]))
+    graph.feed(lookup.inputs["Rotation"], turn)
+    colors = []
+    for texels in (seen * seen[..., 3:], seen):
+        image = bpy.data.images.new(
+            "sky", width, height, float_buffer=True, is_data=True
+        )
+        image.pixels.foreach_set(np.where([1, 1, 1, 0], texels, np.float32(1)).ravel())
+        texture = graph.node("TexEnvironment", lookup.outputs[0], image=image)
+        colors.append(texture.outputs[0])
+    is_seen = graph.node("LightPath").outputs["Is Camera Ray"]
+    return graph.node("MixRGB", is_seen, *colors).outputs[0]
+
+
+def add_sky(facts: dict[str, Any], folder: Path, is_direct: bool) -> None:
     world = bpy.context.scene.world = bpy.data.worlds.new("sky")
-    graph = Graph(world)
-    sky = graph.node("Background", (*radiance, 1), graph.emitter_strength(is_direct))
+    graph, sky_map = Graph(world), facts["sky_map"]
+    color = mapped_sky(graph, sky_map, folder) if sky_map else (*facts["sky"], 1)
+    sky = graph.node("Background", color, graph.emitter_strength(is_direct))
     graph.node("OutputWorld", sky.outputs[0])
     # EEVEE would turn a bright sky into a sun.
     world.sun_threshold = 0

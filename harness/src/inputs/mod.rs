@@ -46,8 +46,7 @@ fn text(values: &Values, key: &str) -> Option<String> {
 /// One point for each combination of inputs that the plan has.
 fn combinations(plan: &Plan) -> Vec<Values> {
     let matters = |key: &str| {
-        ["method", "scene", "camera", "resolution", "shaders", "file_frame"].contains(&key)
-            || ["matrix", "lanes", "group_size", "subgroup_size"].contains(&key)
+        ["method", "scene", "camera", "resolution", "shaders", "file_frame", "matrix"].contains(&key)
             || key.ends_with("file")
     };
     let firsts = BTreeSet::from_iter(plan.first_alike(|_, key| matters(key)));

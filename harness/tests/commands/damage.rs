@@ -1,7 +1,9 @@
-//! A run's files, damaged one at a time, through each command that reads them.
+//! A run's files and its reference, damaged one at a time, through each command that reads them.
 
 use std::fs;
 use std::path::Path;
+
+use gibench_scenes::Image;
 
 use crate::sandbox::{Sandbox, assert_says, errors};
 
@@ -94,4 +96,27 @@ fn every_edit_of_a_layout_is_kept_even_if_it_is_not_utf_8() {
     }
     let kept = sandbox.files("out/layouts", "edited").into_keys().map(|path| fs::read(path).unwrap());
     assert_eq!(Vec::from_iter(kept), edits);
+}
+
+#[test]
+fn a_reference_of_the_wrong_size_or_cut_short_stops_the_run_before_it_begins() {
+    let sandbox = Sandbox::with_sweep("method = 'direct'");
+    for (name, width) in [("right.exr", 24), ("wide.exr", 32), ("cut.exr", 24)] {
+        Image { width, height: 18, pixels: vec![[0.5; 3]; width as usize * 18] }
+            .write_exr(sandbox.path(name))
+            .unwrap();
+    }
+    cut_short(&sandbox.path("cut.exr"));
+    let cases = [
+        ("reference.file=wide.exr", "wide.exr is 32x18, but `resolution` is 24x18"),
+        (
+            "reference.file=right.exr --set reference.direct_file=wide.exr",
+            "wide.exr is 32x18, but right.exr is 24x18",
+        ),
+        ("reference.file=cut.exr", "cut.exr"),
+    ];
+    for (set, expected) in cases {
+        assert_says(&sandbox.run_without_gpu(&format!("{RUN} --set {set}"), 2).stderr, expected);
+    }
+    assert!(!sandbox.path("out").exists());
 }

@@ -24,14 +24,18 @@ impl Gpu {
         if self.info().is_cpu {
             return Ok(());
         }
-        let probe = Pass::new("clock", "gpu/clock.glsl").output("sink", &self.0.clock_sink);
-        let probe = probe.role(Role::Check).built_in().threads(1);
-        let time = |count: usize| Ok(self.time(&vec![probe.clone(); count])? / count as f64);
         let began = Instant::now();
-        let busy = || (began.elapsed() < RAMP).then(|| time(BUSY_BATCH).and_then(|_| time(1)));
-        let probes_ms = std::iter::once(time(1)).chain(std::iter::from_fn(busy));
+        let busy =
+            || (began.elapsed() < RAMP).then(|| self.probe_ms(BUSY_BATCH).and_then(|_| self.probe_ms(1)));
+        let probes_ms = std::iter::once(self.probe_ms(1)).chain(std::iter::from_fn(busy));
         self.0.best_clock_ms.set(Some(wait(self.0.best_clock_ms.get(), probes_ms)?));
         Ok(())
+    }
+
+    /// The mean time of `count` probes in one submission.
+    fn probe_ms(&self, count: usize) -> Result<f64> {
+        let probe = Pass::new("clock", "gpu/clock.glsl").output("sink", &self.0.clock_sink);
+        Ok(self.time(&vec![probe.role(Role::Check).built_in().threads(1); count])? / count as f64)
     }
 }
 
@@ -56,6 +60,12 @@ mod tests {
     fn wait_for(best_ms: Option<f64>, probes_ms: &[f64]) -> (f64, usize) {
         let mut probes_ms = probes_ms.iter().copied().map(Ok);
         (wait(best_ms, &mut probes_ms).unwrap(), probes_ms.len())
+    }
+
+    /// On a CPU nothing else runs it.
+    #[test]
+    fn the_probe_takes_time() {
+        assert!(Gpu::open(None).unwrap().probe_ms(2).unwrap() > 0.0);
     }
 
     #[test]

@@ -193,6 +193,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
         #[test]
         fn every_value_has_a_place(
             values in prop::collection::vec(prop_oneof![Just(0.0), Just(1.0), -1e9..1e9, 1e-12..1e-6], 1..6)

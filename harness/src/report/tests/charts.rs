@@ -164,7 +164,7 @@ fn degenerate_numbers_can_be_drawn() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(64))]
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::with_cases(64) })]
 
     #[test]
     fn any_part_of_a_grid_is_charted_without_pooling(kept in prop::collection::vec(prop::bool::weighted(0.3), 36)) {

@@ -2,7 +2,7 @@
 //!
 //! "The same" is 10×10 block means within 5% on average, and "black" is under 1% of a lit surface.
 
-use gibench_kernels::{METHODS, View};
+use gibench_kernels::{Gpu, METHODS, View};
 use gibench_scenes::{Camera, Image, Keys, Light, Material, Pose, Scene, Texture, Wrap};
 use glam::{Affine3A, Quat, Vec3};
 
@@ -22,7 +22,9 @@ fn has_voxels(method: &str) -> bool {
 }
 
 fn small_view(scene: &Scene) -> View {
-    view(scene, 60, 40)
+    // One device compiles each kernel once. NVIDIA's driver also fails to load after some dozens of times.
+    thread_local!(static GPU: Gpu = gpu_with(&[]));
+    View::new(&GPU.with(|gpu| world(gpu, scene)), &scene.cameras[0], 60, 40).unwrap()
 }
 
 /// Enough for walls of albedo 0.5.

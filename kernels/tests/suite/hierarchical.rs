@@ -72,12 +72,16 @@ fn ground_that_runs_on_under_a_wall_lends_no_light_to_the_room() {
 }
 
 #[test]
-fn clusters_keep_a_bright_room_apart_from_a_dim_one() {
-    let view = view(&gibench_scenes::load("partition", None).unwrap().scene, 48, 27);
-    let [split, mixed, plain] = ["", "split_clusters=false", "source_reach=1e6"]
-        .map(|settings| light(&view, &format!("patch_budget=20000 {settings}"), 12).gi.mean());
-    println!("{split} and {mixed} against {plain}");
-    assert!((split - plain).abs() < 0.25 * (mixed - plain));
+fn clusters_keep_a_bright_room_apart_from_a_dark_one() {
+    // Only the part behind the sheet has a lamp.
+    let mut scene = room(Material::diffuse(Vec3::splat(0.5)));
+    let lamp = Material { emission: Vec3::splat(20.0), ..Material::diffuse(Vec3::ZERO) };
+    add_quad(&mut scene, Vec3::new(-0.7, 0.69, 0.0), Vec3::X * 0.1, Vec3::Z * 0.3, lamp);
+    add_quad(&mut scene, Vec3::X * -0.33, Vec3::Y * 0.7, Vec3::Z * 0.85, Material::diffuse(Vec3::splat(0.5)));
+    let view = view(&scene, 48, 36);
+    let [split, mixed] = ["", "split_clusters=false"].map(|settings| light(&view, settings, 12).gi.mean());
+    println!("{split} against {mixed}");
+    assert!(split < 0.5 * mixed);
 }
 
 #[test]

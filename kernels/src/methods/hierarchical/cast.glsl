@@ -43,7 +43,7 @@ void run(uint index) {
     // A patch that is thicker than its wall also holds the inside of the wall's far face, which nobody sees.
     if (to == NO_SLOT || (drawn.face % 2 == 1 && tallies.at[to].scouts.x > 0 && has_buried_backs(to))) return;
     // Nor may what lies behind a board, or runs on beyond a wall, lend its light to what is seen.
-    if (is_out_of_reach(to, place_within(receiver, drawn.origin.position))) return;
+    if (is_out_of_reach(to, receiver, drawn.origin.position)) return;
     Hit hit = trace(drawn.origin.position, drawn.direction);
     if (hit.distance < COVERED * side_of_level(receiver.level)) return;
 
@@ -59,7 +59,7 @@ void run(uint index) {
     uint64_t sums = uint64_t(fixed_sums) + 12 * uint64_t(to);
     for (uint i = 0; i < 3 && light != vec3(0.0); i++) add_float(sums + 4 * i, light[i]);
     if (from == NO_SLOT) return;
-    if (!is_out_of_reach(from, place_within(source, seen.position))) note_hit(from, seen, drawn.bits.w, ray);
+    if (!is_out_of_reach(from, source, seen.position)) note_hit(from, seen, drawn.bits.w, ray);
     atomicAdd(tallies.at[to].linked, 1);
 
     // A cluster sends the mean light of the points at which rays met it.

@@ -53,6 +53,6 @@ Node cluster_of(Node member, uint slot, uint role, uint level) {
     uvec2 scouts = tallies.at[slot].scouts;
     uint open_scouts = scouts.x + (has_buried_backs(slot) ? 0 : scouts.y);
     uint setting = open_scouts == 0 ? 2 : uint(float(tallies.at[slot].scouts_escaped) > EXPOSED_SHARE * float(open_scouts));
-    if (role == SOURCE) setting |= band_of(tallies.at[slot].brightness) << 2;
+    setting |= band_of(tallies.at[slot].brightness) << 2;
     return Node(member.cell >> level - member.level, level, member.side, role, split_clusters * setting);
 }

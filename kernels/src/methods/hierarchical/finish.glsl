@@ -12,10 +12,11 @@ void run(uint slot) {
     row_scales.at[node] = sum > 0.0 ? share / sum : 0.0;
     if (node >= patch_count) return;
 
-    // Pixels trust a patch by its rays, up to those of a whole one, and less if they meet back faces. None is
-    // left without a say.
+    // Pixels trust a patch by its rays, up to those of a whole one, and less if they meet back faces, or if the
+    // cameras' paths miss it, as they do beyond a wall. None is left without a say.
     float exposure = 1.0 - float(tally.behind) / rays;
-    float trust = tally.rays == 0 ? 0.0 : clamp(min(rays / rays_per_patch, 1.0) * exposure * exposure, 1.0 / 255.0, 1.0);
+    float hits = float(reaches.at[slot].hits), reached = is_trimmed != 0 ? (hits + 0.125) / (hits + 4.0) : 1.0;
+    float trust = tally.rays == 0 ? 0.0 : clamp(min(rays / rays_per_patch, 1.0) * exposure * exposure * reached, 1.0 / 255.0, 1.0);
     Patch result = Patch(vec3(0.0), 0, pack_light(fixed_sums.at[slot] / rays, trust), uvec2(0));
     uvec4 seen = uvec4(unpackUint2x32(tally.red_green), unpackUint2x32(tally.blue_hits));
     Sample drawn;
@@ -27,7 +28,7 @@ void run(uint slot) {
             result = Patch(surface.position, pack_normal(surface.bsdf.normal), result.fixed_light, pack_light(albedo, 1.0));
         }
         // The cameras' paths, if there are any, outweigh the other rays.
-        vec4 kept = vec4(share * albedo, 1.0) * (float(seen.w) + 1024.0 * float(reaches.at[slot].hits)) * ALBEDO_UNIT;
+        vec4 kept = vec4(share * albedo, 1.0) * (float(seen.w) + 1024.0 * hits) * ALBEDO_UNIT;
         for (uint i = 0; i < 4; i++) atomicAdd(reflectivity.at[i], uint64_t(kept[i]));
     }
     patches.at[node] = result;

@@ -62,6 +62,7 @@ pub fn likely_links_per_patch(settings: &BuildSettings) -> f64 {
 /// The build's scratch memory. Nodes are named by their slots.
 pub struct Links {
     pub rays: Rays,
+    is_trimmed: bool,
     pub keys: Buffer<u64>,
     weights: Buffer<u32>,
     tallies: Buffer<Tally>,
@@ -73,6 +74,7 @@ pub struct Links {
 impl Bind for Links {
     fn bind(&self, pass: Pass) -> Pass {
         pass.define("ALBEDO_UNIT", "1024.0")
+            .value("is_trimmed", u32::from(self.is_trimmed))
             .value("link_slots", self.keys.count() as u32)
             .output("link_keys", &self.keys)
             .output("link_weights", &self.weights)
@@ -86,6 +88,7 @@ impl Bind for Links {
 pub fn find(world: &World, shards: &Shards, layout: &mut Layout, settings: &BuildSettings) -> Result<Links> {
     let gpu = &world.gpu;
     let scouts = shards.rays(world, layout, settings.rays() / 8.0, 1)?;
+    let looks = settings.looks(world, settings.rays() / 4.0);
     let mut slots = [2.5, 2.0 * likely_links_per_patch(settings)]
         .map(|each| (each * settings.patches() + SPARE_SLOTS).min(MAX_SLOTS));
     loop {
@@ -93,6 +96,7 @@ pub fn find(world: &World, shards: &Shards, layout: &mut Layout, settings: &Buil
         layout.node_keys = gpu.buffer("node_keys", node_slots)?;
         let links = Links {
             rays: shards.rays(world, layout, settings.rays(), 2)?,
+            is_trimmed: looks > 0,
             keys: gpu.buffer("link_keys", link_slots)?,
             weights: gpu.buffer("link_weights", link_slots)?,
             tallies: gpu.buffer("tallies", node_slots)?,
@@ -113,9 +117,9 @@ pub fn find(world: &World, shards: &Shards, layout: &mut Layout, settings: &Buil
                 .output("brightest", &brightest)
                 .output("overflows", &overflows)
         };
-        scouts.cast(gpu, pass("find_patches", "methods/hierarchical/scout.glsl").with(world))?;
-        let looks = settings.looks(world, settings.rays() / 4.0);
+        scouts.cast(gpu, pass("find_patches", "methods/hierarchical/make.glsl").with(world))?;
         look(world, shards, pass("trim_patches", "methods/hierarchical/trim.glsl"), looks)?;
+        scouts.cast(gpu, pass("class_patches", "methods/hierarchical/scout.glsl").with(world))?;
         let cast = pass("cast_rays", "methods/hierarchical/cast.glsl").with(world);
         links.rays.cast(gpu, cast.flag("HAS_FLOAT_ATOMICS", gpu.has(Feature::FloatAtomics)))?;
         gpu.run(&[pass("link_clusters", "methods/hierarchical/spread.glsl").threads(node_slots as u32)])?;

@@ -1,7 +1,8 @@
-// Makes the patches, and finds how much of the sky each sees, how brightly emitters and the first frame's
+// Finds how much of the sky each patch sees, how brightly emitters and the first frame's
 // lights shine on it, and whether its back faces lie inside a solid.
 
 #include "methods/hierarchical/claim.glsl"
+#include "methods/hierarchical/reach.glsl"
 #include "methods/hierarchical/samples.glsl"
 #include "world/emitters.glsl"
 #include "world/lights.glsl"
@@ -9,9 +10,9 @@
 void run(uint index) {
     Sample drawn;
     if (has_overflowed() || !sample_at(first_thread + index, drawn)) return;
-    if (!in_grid(ivec3(floor(to_grid(drawn.origin.position))))) return;
-    uint slot = claim_node(patch_of(drawn.origin));
-    if (slot == NO_SLOT) return;
+    Node member = patch_of(drawn.origin);
+    uint slot = find_node(member);
+    if (slot == NO_SLOT || is_out_of_reach(slot, member, drawn.origin.position)) return;
     Hit hit = trace(drawn.origin.position, drawn.direction);
     uint behind = drawn.face % 2;
     atomicAdd(tallies.at[slot].scouts[behind], 1);

@@ -6,5 +6,5 @@
 void visit(Surface surface, uint) {
     Node member = patch_of(surface);
     uint slot = find_node(member);
-    if (slot != NO_SLOT) extend_reach(slot, place_within(member, surface.position));
+    if (slot != NO_SLOT) extend_reach(slot, member, surface.position);
 }

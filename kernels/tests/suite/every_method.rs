@@ -21,6 +21,11 @@ fn has_voxels(method: &str) -> bool {
         .any(|parameter| parameter.name == "voxels")
 }
 
+/// Settings for a test whose answer does not depend on the voxels' size.
+pub fn coarse(method: &str) -> &'static str {
+    if has_voxels(method) { "voxels=32" } else { "" }
+}
+
 fn small_view(scene: &Scene) -> View {
     // One device compiles each kernel once. NVIDIA's driver also fails to load after some dozens of times.
     thread_local!(static GPU: Gpu = gpu_with(&[]));
@@ -300,9 +305,8 @@ fn triangles_without_area_change_nothing_even_if_they_glow() {
     }
     assert_eq!(small_view(&littered).direct().unwrap(), small_view(&clean).direct().unwrap());
     for method in methods() {
-        let settings = if has_voxels(method) { "voxels=32" } else { "" };
         let [found, expected] =
-            [&littered, &clean].map(|scene| render(&small_view(scene), method, settings, 8).gi);
+            [&littered, &clean].map(|scene| render(&small_view(scene), method, coarse(method), 8).gi);
         assert_same(method, &found, &expected);
     }
 }

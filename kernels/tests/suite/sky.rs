@@ -6,6 +6,7 @@ use gibench_kernels::{Layer, METHODS, Shading};
 use gibench_scenes::{Camera, Image, Material, Scene, Spots};
 use glam::Vec3;
 
+use crate::every_method::coarse;
 use crate::stage::*;
 
 const ALBEDO: f32 = 0.5;
@@ -82,7 +83,7 @@ fn a_plate_reflects_the_half_of_the_map_that_it_faces() {
         let (view, expected) = (view(&scene, 32, 32), ALBEDO * (1.0 + in_map * 2.0 / 3.0));
         assert_color("reference", &reference(&view, 64).gi, expected, 0.01);
         for method in methods() {
-            let mut rendered = render(&view, method, "", 32);
+            let mut rendered = render(&view, method, coarse(method), 32);
             assert_color(method, &rendered.gi, expected, 0.03);
             if method == "radiosity" {
                 rendered.renderer.scale_light(3.0);
@@ -118,7 +119,7 @@ fn a_tiny_sun_makes_no_method_noisy() {
     for method in methods() {
         assert_even(
             method,
-            &render(&view, method, "", 32).renderer.image(Layer::Final).unwrap(),
+            &render(&view, method, coarse(method), 32).renderer.image(Layer::Final).unwrap(),
             expected,
             0.04,
         );
@@ -145,6 +146,6 @@ fn a_mirror_shows_the_map() {
     scene.set_sky_map(map(32, gradient), 0.0, Spots::AsSuns);
     let view = shaded_view(&scene, Shading::Pbr, 16, 16);
     for method in ["path", "radiosity"] {
-        assert_color(method, &render(&view, method, "", 4).gi, Vec3::new(0.4, 1.8, 1.0), 0.03);
+        assert_color(method, &render(&view, method, coarse(method), 4).gi, Vec3::new(0.4, 1.8, 1.0), 0.03);
     }
 }

@@ -117,6 +117,10 @@ impl RawBuffer {
         Ok(buffer)
     }
 
+    pub fn is_on_cpu(&self) -> bool {
+        self.device.adapter.info.is_cpu
+    }
+
     fn mapped(&mut self) -> &mut [u8] {
         self.allocation.as_mut().and_then(Allocation::mapped_slice_mut).expect("staging memory is mapped")
     }

@@ -16,6 +16,21 @@ impl Declarations {
         }
     }
 
+    /// Adds `T read_T(uint64_t address)`, which loads eight bytes at a time.
+    pub(super) fn add_reader<T: Data>(&mut self) {
+        assert!(size_of::<T>().is_multiple_of(8), "{} cannot be read in pairs of words", T::GLSL);
+        let pair = |index| format!("unpackUint2x32(WordPairs(address).at[{index}])");
+        let pairs: Vec<String> = (0..size_of::<T>() / 8).map(pair).collect();
+        let layout = "layout(buffer_reference, buffer_reference_align = 8, scalar)";
+        self.add(format!("{layout} readonly buffer WordPairs {{ uint64_t at[]; }};"));
+        self.add(format!(
+            "{0} read_{0}(uint64_t address) {{ uvec2 pairs[] = {{ {1} }}; return {2}; }}",
+            T::GLSL,
+            pairs.join(", "),
+            T::from_pairs(0)
+        ));
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str)
     }
@@ -26,6 +41,16 @@ pub trait Data: Pod {
     const GLSL: &'static str;
 
     fn declare(_: &mut Declarations) {}
+
+    /// GLSL for the value that starts so many bytes into `uvec2 pairs[]`. Its scalars must have 32 bits.
+    fn from_pairs(offset_bytes: usize) -> String {
+        assert!(!["uint64_t", "double", "dvec4"].contains(&Self::GLSL));
+        let cast =
+            if Self::GLSL == "float" || Self::GLSL.starts_with("vec") { "uintBitsToFloat" } else { "" };
+        let word = |byte: usize| format!("{cast}(pairs[{}][{}])", byte / 8, byte / 4 % 2);
+        let words: Vec<String> = (offset_bytes..).take(size_of::<Self>()).step_by(4).map(word).collect();
+        format!("{}({})", Self::GLSL, words.join(", "))
+    }
 }
 
 macro_rules! built_in {
@@ -66,6 +91,11 @@ macro_rules! gpu_struct {
                 $(<$type as $crate::gpu::Data>::declare(declarations);)+
                 let fields = [$(format!("{} {};", <$type as $crate::gpu::Data>::GLSL, stringify!($field))),+];
                 declarations.add(format!("struct {} {{ {} }};", Self::GLSL, fields.join(" ")));
+            }
+
+            fn from_pairs(offset_bytes: usize) -> String {
+                let fields = [$(<$type as $crate::gpu::Data>::from_pairs(offset_bytes + std::mem::offset_of!(Self, $field))),+];
+                format!("{}({})", Self::GLSL, fields.join(", "))
             }
         }
     };

@@ -198,6 +198,19 @@ impl Pass {
         self.addresses(name, std::slice::from_ref(buffer), "readonly")
     }
 
+    /// An input that can also be read as `name_at(i)`. On a CPU that loads two words at a time, which lavapipe 22
+    /// does as fast as one. On a GPU it is `name.at[i]`.
+    pub fn gathered<T: Data>(self, name: &str, buffer: &Buffer<T>) -> Self {
+        let mut pass = self.input(name, buffer);
+        let element = if buffer.raw.is_on_cpu() {
+            pass.types.add_reader::<T>();
+            format!("read_{}(uint64_t({name}) + {} * uint64_t(index))", T::GLSL, size_of::<T>())
+        } else {
+            format!("{name}.at[index]")
+        };
+        pass.define(&format!("{name}_at(index)"), element)
+    }
+
     /// A buffer that the kernel writes, and may read.
     pub fn output<T: Data>(self, name: &str, buffer: &Buffer<T>) -> Self {
         self.addresses(name, std::slice::from_ref(buffer), "")

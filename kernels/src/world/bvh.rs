@@ -30,6 +30,6 @@ impl Bind for Tree {
         // Rounded up, so that scenes share compiled kernels.
         pass.define("BVH_STACK", self.stack_size.next_multiple_of(16))
             .flag("BVH_ON_CPU", self.is_on_cpu)
-            .input("bvh_rows", &self.rows)
+            .gathered("bvh_rows", &self.rows)
     }
 }

@@ -16,7 +16,7 @@ uint pick_emitter(uint choice, vec2 u, out vec3 weights) {
 
 // Per solid angle, of picking this point. Zero if it is no emitter's.
 float emitter_density(Surface emitter, vec3 direction, float distance) {
-    float per_area = sum_of(materials.at[emitter.material].emission) / emitter_power;
+    float per_area = sum_of(materials_at(emitter.material).emission) / emitter_power;
     return per_area * distance * distance / max(abs(dot(emitter.face_normal, direction)), 1e-12);
 }
 
@@ -29,7 +29,7 @@ float power_heuristic(float ratio) {
 vec3 sample_emitter(vec3 position, Bsdf bsdf, uint choice, vec2 u) {
     vec3 weights;
     uint triangle = pick_emitter(choice, u, weights);
-    Surface emitter = surface_at(triangle, weights, corners_of(triangles.at[triangle]) * weights - position);
+    Surface emitter = surface_at(triangle, weights, corners_of(triangles_at(triangle)) * weights - position);
 
     float distance = length(emitter.position - position);
     vec3 direction = (emitter.position - position) / distance;

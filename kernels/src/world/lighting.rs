@@ -173,7 +173,7 @@ impl Bind for Lighting {
         let pass = pass
             .flag("HAS_LIGHTS", self.lights.count() > 0)
             .flag("HAS_SHADOW_MAPS", self.maps.is_some())
-            .input("lights", &self.lights)
+            .gathered("lights", &self.lights)
             .value("light_count", self.lights.count() as u32)
             .value("light_scale", self.state.scale)
             .value("sky", self.sky());

@@ -6,7 +6,7 @@
 #endif
 
 mat2x3 light_reflection(uint index, vec3 position, Bsdf bsdf) {
-    Light light = lights.at[index];
+    Light light = lights_at(index);
     vec3 towards = -light.direction;
     vec3 irradiance = light.strength;
     float distance = FAR;

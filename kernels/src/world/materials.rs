@@ -100,6 +100,8 @@ impl Materials {
 impl Bind for Materials {
     fn bind(&self, pass: Pass) -> Pass {
         let pass = self.uses.iter().fold(pass, |pass, (name, is_used)| pass.flag(name, *is_used));
-        pass.input("materials", &self.materials).input("texels", &self.texels).input("details", &self.details)
+        pass.gathered("materials", &self.materials)
+            .input("texels", &self.texels)
+            .gathered("details", &self.details)
     }
 }

@@ -140,8 +140,8 @@ impl World {
 
 impl Bind for World {
     fn bind(&self, pass: Pass) -> Pass {
-        pass.input("vertices", &self.vertices)
-            .input("triangles", &self.triangles)
+        pass.gathered("vertices", &self.vertices)
+            .gathered("triangles", &self.triangles)
             .with(&self.geometry)
             .with(&*self.materials)
             .with(&self.lobes)

@@ -166,8 +166,45 @@ fn the_traversal_for_gpus_and_that_for_cpus_are_both_right_on_this_device() {
 }
 
 #[test]
+fn the_traversal_for_gpus_and_that_for_cpus_find_the_same_hits_and_shadows() {
+    let scattered = |n: u32| (Vec3::new(12.9, 78.2, 37.7) * (n + 1) as f32).map(f32::sin);
+    let ray = |n: u32| Ray { limit: 0.7, ..aimed(0.9 * scattered(2 * n), 0.5 * scattered(2 * n + 1)) };
+    let rays: Vec<Ray> = (0..4000).map(ray).collect();
+    // A ray can cross both halves of a folded quad.
+    let fold = |n: u32| {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|k| 0.6 * scattered(n) + 0.3 * scattered(1000 + 4 * n + k));
+        [[a, b, c], [d, c, b]]
+    };
+    for scene in [thicket(), scene_of(&Vec::from_iter((0..100).flat_map(fold)))] {
+        let [for_gpus, for_cpus] = ["0", "1"].map(|is_on_cpu| {
+            let forced = TRAVERSAL.replace("BVH_ON_CPU", is_on_cpu);
+            cast(&gpu_with(&[("cast", CAST), ("world/bvh.glsl", &forced)]), &scene, &rays)
+        });
+        let shadowed = for_gpus.iter().filter(|found| found.is_occluded == 1).count();
+        assert!((400..3600).contains(&shadowed), "{shadowed}");
+        for (a, b) in for_gpus.iter().zip(&for_cpus) {
+            assert_eq!((a.triangle, a.is_occluded), (b.triangle, b.is_occluded));
+            assert!(a.weights.abs_diff_eq(b.weights, 1e-4), "{a:?} {b:?}");
+        }
+    }
+}
+
+#[test]
+fn a_gathered_element_is_the_one_that_was_uploaded() {
+    gpu_struct! { struct Mixed { ray: Ray, count: u32, cell: glam::IVec3, share: f32 } }
+    let copy = "void run(uint i) { copies.at[i] = originals_at(i); }";
+    let gpu = gpu_with(&[("copy", copy)]);
+    let words = Vec::from_iter((0..36).map(|word| 0x4000_0000u32 + 12_345 * word));
+    let originals = gpu.upload::<Mixed>("originals", bytemuck::cast_slice(&words)).unwrap();
+    let copies = gpu.buffer::<Mixed>("copies", 3).unwrap();
+    let pass = Pass::new("copy", "copy").gathered("originals", &originals).output("copies", &copies);
+    gpu.run(&[pass.threads(3)]).unwrap();
+    assert_eq!(gpu.read(&copies.cast::<u32>()).unwrap(), words);
+}
+
+#[test]
 fn a_tracer_that_ignores_masks_fails_the_check() {
-    let careless = TRAVERSAL.replace("#if HAS_MASKS", "#if 0");
+    let careless = TRAVERSAL.replace("HAS_MASKS", "0");
     let error =
         checked_bounces(&gpu_with(&[("world/bvh.glsl", &careless)]), &thicket(), 45 * 30).unwrap_err();
     assert!(error.to_string().contains("found the nearest triangle"), "{error}");

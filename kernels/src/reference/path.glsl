@@ -14,10 +14,13 @@ Path start_path(uint pixel) {
 // Adds the light found at the path's surface and along its next segment. False when the path has ended.
 // `stream` names the sequence of paths (a pixel and a seed), and `number` this path within it.
 bool extend_path(inout Path path, inout vec3 radiance, uvec2 stream, uint number) {
-    uvec4 light_bits = hash(uvec4(stream, number, 2 * path.depth + 1));
+    uvec4 light_bits = hash(uvec4(stream, path.depth == 0 ? 0 : number, 2 * path.depth + 1));
     uvec4 bounce_bits = hash(uvec4(stream, number, 2 * path.depth + 2));
-    // A stream's first bounces form a randomly shifted R2 sequence, which covers the hemisphere evenly.
-    if (path.depth == 0) bounce_bits.xy = r2(number) + hash(uvec4(stream, 0, 0)).xy;
+    // At the first surface, a stream's numbers are randomly shifted sequences that cover hemisphere, lamps and sky evenly.
+    if (path.depth == 0) {
+        bounce_bits.xy = r2(number) + hash(uvec4(stream, 0, 0)).xy;
+        light_bits.xyz += uvec3(r2(number), number * GOLDEN_STEP);
+    }
     vec4 light_u = to_unit(light_bits), bounce_u = to_unit(bounce_bits);
 
     // At the first surface, punctual lights are direct light.
@@ -26,8 +29,7 @@ bool extend_path(inout Path path, inout vec3 radiance, uvec2 stream, uint number
     radiance += path.throughput * sample_emitter(path.position, path.bsdf, light_bits.z, light_u.xy);
 #endif
 #if HAS_SKY_MAP
-    uint sky_choice = path.depth == 0 ? number * GOLDEN_STEP + hash(uvec4(stream, 0, 0)).z : light_bits.z;
-    radiance += path.throughput * sample_sky(path.position, path.bsdf, sky_choice, light_u.xy);
+    radiance += path.throughput * sample_sky(path.position, path.bsdf, light_bits.z, light_u.xy);
 #endif
 
     vec3 direction = bsdf_direction(path.bsdf, bounce_u.xyw);

@@ -28,6 +28,9 @@ const SUBMISSION_MS: f64 = 100.0;
 
 const SUBMISSION_WALKERS: u32 = 1 << 21;
 
+/// With more, a CPU would have time for so few segments that it spent much of it loading and storing walkers.
+const SUBMISSION_WALKERS_ON_CPU: u32 = 1 << 13;
+
 /// Keeps an invocation's loops far below the 65,535 iterations after which older lavapipe ends them.
 const MAX_SEGMENTS: u32 = 32;
 
@@ -66,18 +69,23 @@ impl<'a> Walkers<'a> {
     /// Returns each walker's mean.
     pub fn walk(&mut self, paths: u32, mut progress: impl FnMut(u32)) -> Result<Vec<DVec3>> {
         let (gpu, count) = (self.view.gpu(), self.walkers.count() as u32);
+        let slice = if gpu.info().is_cpu { SUBMISSION_WALKERS_ON_CPU } else { SUBMISSION_WALKERS };
+        let mut left = paths;
         loop {
             gpu.write(&self.paths_left, &[0])?;
             let mut longest_ms: f64 = 0.0;
-            for first in (0..count).step_by(SUBMISSION_WALKERS as usize) {
+            for first in (0..count).step_by(slice as usize) {
+                if first > 0 {
+                    progress(paths - left);
+                }
                 let pass = self.pass.clone().value("paths", paths).value("segments", self.segments);
-                let pass = pass.value("first_walker", first).threads(SUBMISSION_WALKERS.min(count - first));
+                let pass = pass.value("first_walker", first).threads(slice.min(count - first));
                 longest_ms = longest_ms.max(gpu.time(&[pass])?);
             }
             let fitting = f64::from(self.segments) * (SUBMISSION_MS / longest_ms).min(2.0);
             self.segments = (fitting as u32).clamp(1, MAX_SEGMENTS);
 
-            let left = gpu.read_one(&self.paths_left, 0)?;
+            left = gpu.read_one(&self.paths_left, 0)?;
             progress(paths - left);
             if left == 0 {
                 let mean = |walker: &Walker| walker.sum.as_dvec3() / f64::from(paths);

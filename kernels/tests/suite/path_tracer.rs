@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use gibench_kernels::reference::{Reference, Settings};
-use gibench_scenes::{Image, Material, Projection};
+use gibench_scenes::{Image, Material, Projection, Scene};
 use glam::Vec3;
 
 use crate::stage::*;
@@ -15,16 +15,40 @@ fn a_closed_room_holds_its_emission_over_one_minus_its_albedo() {
     assert_near("path", render(&view, "path", "samples=4", 32).gi.mean(), 4.0, 0.01);
 }
 
-#[test]
-fn a_square_lamp_lights_the_floor_by_its_form_factor() {
+/// One point of a floor, under a square lamp.
+fn under_a_lamp() -> Scene {
     let mut scene = floor(1.0);
     scene.cameras[0].projection = Projection::Orthographic { half_height: 1e-3 };
     let lamp = |emission| Material { emission: Vec3::splat(emission), ..Material::diffuse(Vec3::ZERO) };
     // Two halves of unequal power, so that the choice between emitters matters.
     add_quad(&mut scene, Vec3::new(-0.5, 1.0, 0.0), Vec3::X * 0.5, Vec3::Z, lamp(1.0));
     add_quad(&mut scene, Vec3::new(0.5, 1.0, 0.0), Vec3::X * 0.5, Vec3::Z, lamp(7.0));
+    scene
+}
+
+#[test]
+fn a_square_lamp_lights_the_floor_by_its_form_factor() {
+    let scene = under_a_lamp();
     let form_factor = 4.0 / PI * 0.5f64.sqrt() * 0.5f64.sqrt().atan();
     assert_near("gi", reference(&view(&scene, 16, 16), 512).gi.mean(), 0.5 * 4.0 * form_factor, 0.005);
+}
+
+#[test]
+fn a_lamp_is_sampled_more_evenly_than_by_chance() {
+    let view = view(&under_a_lamp(), 16, 16);
+    let variance = |samples| {
+        let gi = reference(&view, samples).gi;
+        gi.pixels.iter().map(|pixel| (f64::from(pixel[0]) - gi.mean()).powi(2)).sum::<f64>()
+    };
+    // Independent samples would give 256.
+    let gain = variance(1) / variance(256);
+    assert!(gain > 4.0 * 256.0, "{gain}");
+}
+
+#[test]
+fn a_reference_of_more_pixels_than_one_submission_leaves_none_out() {
+    let gi = reference(&view(&furnace(), 100, 90), 1).gi;
+    assert!(gi.pixels.iter().all(|pixel| pixel[0] > 0.0));
 }
 
 #[test]

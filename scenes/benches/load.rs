@@ -1,11 +1,12 @@
-//! Time to load a glTF file, to build each procedural scene, and to generate and read matrices.
+//! Time to load a glTF file, to build each procedural scene and a BVH, and to generate and read matrices.
 
 use std::path::Path;
 
 use bytemuck::cast_slice;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use gibench_scenes::matrix::{self, Generator, market};
-use gibench_scenes::{Scene, Vertex, load};
+use gibench_scenes::{Bvh, Material, Scene, Triangle, Vertex, load};
+use glam::Vec3;
 use serde_json::json;
 
 const COPIES: usize = 4;
@@ -63,6 +64,30 @@ fn loading(criterion: &mut Criterion) {
     }
 }
 
+/// Long thin triangles that all cross one another.
+fn straw(count: u32) -> Scene {
+    let scattered = |n: u32| (Vec3::new(12.9, 78.2, 37.7) * (n + 1) as f32).map(f32::sin);
+    let stalk = |n| [scattered(2 * n), scattered(2 * n + 1), scattered(2 * n + 1) + 0.002];
+    let triangle = |n| Triangle { vertices: [3 * n, 3 * n + 1, 3 * n + 2], material: 0 };
+    Scene {
+        vertices: (0..count).flat_map(stalk).map(|corner| Vertex::new(corner, Vec3::ZERO)).collect(),
+        triangles: (0..count).map(triangle).collect(),
+        materials: vec![Material::diffuse(Vec3::ONE)],
+        ..Scene::default()
+    }
+}
+
+/// The two heaps of straw should have about the same throughput.
+fn bvh(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("bvh");
+    group.sample_size(10);
+    let atrium = load("atrium", None).unwrap().scene;
+    for (id, scene) in [("atrium", atrium), ("straw 10k", straw(10_000)), ("straw 40k", straw(40_000))] {
+        group.throughput(Throughput::Elements(scene.triangles.len() as u64));
+        group.bench_function(id, |bencher| bencher.iter(|| Bvh::build(&scene)));
+    }
+}
+
 /// About four million entries each, or 130 MB of text.
 fn matrices(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("matrix");
@@ -78,5 +103,5 @@ fn matrices(criterion: &mut Criterion) {
     group.bench_function("read", |bencher| bencher.iter(|| market::read(&text[..]).unwrap()));
 }
 
-criterion_group!(benches, loading, matrices);
+criterion_group!(benches, loading, bvh, matrices);
 criterion_main!(benches);

@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
 use obvhs::bvh2::node::Bvh2Node;
-use obvhs::bvh2::reinsertion::ReinsertionOptimizer;
 
 use super::pairs::Pair;
+use super::reinsert::improved;
 use super::split::{Piece, bounds_of, split};
 
 /// Cuts are tried where children would overlap by this share of the scene's box.
@@ -16,9 +16,6 @@ const OVERLAP_WORTH_CUTTING: f32 = 1e-5;
 
 /// Below this depth pieces are only halved, so that no scene makes the recursion much deeper.
 const DEEPEST_CHOICE: u32 = 48;
-
-/// The share of nodes, from the top, for which `obvhs` then looks for a better place.
-const REINSERTED: f32 = 0.5;
 
 const PIECES_WORTH_A_THREAD: usize = 1024;
 
@@ -29,13 +26,16 @@ enum Subtree {
 
 /// Each leaf has one pair, and a pair can be in several.
 pub fn build(pairs: &[Pair]) -> Bvh2 {
+    // Building again is rare, and a copy would always take memory.
+    improved(from_the_top(pairs)).unwrap_or_else(|| from_the_top(pairs))
+}
+
+pub fn from_the_top(pairs: &[Pair]) -> Bvh2 {
     let pieces: Vec<Piece> =
         (0..).zip(pairs).map(|(index, pair)| Piece { bounds: pair.bounds(), pair: index }).collect();
     let least_overlap = OVERLAP_WORTH_CUTTING * bounds_of(&pieces).half_area();
     // However long and tangled the triangles are, cuts at most double their number.
-    let mut tree = breadth_first(Builder { pairs, least_overlap }.subtree(pieces, 2 * pairs.len(), 0));
-    ReinsertionOptimizer::default().run(&mut tree, REINSERTED, None);
-    tree
+    breadth_first(Builder { pairs, least_overlap }.subtree(pieces, 2 * pairs.len(), 0))
 }
 
 struct Builder<'a> {

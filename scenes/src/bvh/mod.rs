@@ -3,6 +3,7 @@
 mod binary;
 mod pairs;
 mod records;
+mod reinsert;
 mod split;
 #[cfg(test)]
 mod tests;

@@ -101,6 +101,32 @@ fn a_heap_of_equal_triangles_needs_no_deep_stack() {
 }
 
 #[test]
+fn a_fan_of_thin_triangles_needs_no_deep_stack() {
+    let rim = |step: u32| {
+        let (sine, cosine) = (step as f32 / 5000.0 * std::f32::consts::TAU).sin_cos();
+        Vec3::new(cosine, 0.5 * sine, sine)
+    };
+    let fan = scene_of((0..5000).map(|step| [Vec3::ZERO, rim(step), rim(step + 1)]));
+    let stack_size = assert_holds_every_triangle(&fan, 1000).stack_size;
+    assert!(stack_size < 64, "{stack_size}");
+}
+
+#[test]
+fn only_tangled_scenes_get_fewer_searches_for_better_places() {
+    let share = |scene: &Scene| {
+        super::reinsert::affordable_share(&super::binary::from_the_top(&super::pairs::pair_up(scene)))
+    };
+    assert_eq!(share(&crate::load("atrium", None).unwrap().scene), 1.0);
+    let heap = |count| {
+        let jittered = |n: u32| [0, 1, 2].map(|k| Vec3::AXES[k as usize] + 1e-3 * scattered(3 * n + k));
+        scene_of((0..count).map(jittered))
+    };
+    // Each search takes twice as long in the larger heap, so their number must stay the same.
+    let (small, large) = (share(&heap(2000)), share(&heap(4000)));
+    assert!(small < 1.0 && (large / small - 0.5).abs() < 0.1, "{small} {large}");
+}
+
+#[test]
 fn triangles_without_area_are_left_out() {
     let bvh = Bvh::build(&scene_of([[Vec3::ZERO, Vec3::X, Vec3::X]]));
     assert!(bvh.records.len() == 1 && triangles_at(&bvh, 0, Vec3::ZERO).is_empty());

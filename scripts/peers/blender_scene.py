@@ -11,20 +11,7 @@ import bpy
 import numpy as np
 from blender_materials import Graph, Materials
 from mathutils import Matrix, Vector
-
-VERTEX = np.dtype(
-    [
-        ("position", "f4", 3),
-        ("normal", "f4", 3),
-        ("uv", "f4", 2),
-        ("emission_uv", "f4", 2),
-        ("color", "f4", 4),
-    ]
-)
-DETAIL = np.dtype(
-    [("tangent", "f4", 4), ("normal_uv", "f4", 2), ("metallic_roughness_uv", "f4", 2)]
-)
-TRIANGLE = np.dtype([("vertices", "i4", 3), ("material", "i4")])
+from scene_arrays import DETAIL, TRIANGLE, VERTEX
 
 
 def add_object(data: Any) -> Any:

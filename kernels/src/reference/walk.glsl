@@ -10,8 +10,15 @@ void run(uint index) {
     uint pixel = pixels.at[index / walkers_per_pixel];
     if (!sees_surface(gbuffer.at[pixel])) return;
 
+#if !HARDWARE_RAYS && BVH_ON_CPU
+    // A GPU is short of registers, and a CPU gathers slowly.
+    Path start = start_path(pixel);
+#define FIRST_PATH start
+#else
+#define FIRST_PATH start_path(pixel)
+#endif
     for (uint i = 0; i < segments && walker.finished_paths < paths; i++) {
-        if (walker.path.depth == 0) walker.path = start_path(pixel);
+        if (walker.path.depth == 0) walker.path = FIRST_PATH;
         if (extend_path(walker.path, walker.path_radiance, uvec2(stream_bits | index, 0), walker.finished_paths)) continue;
 
         // Kahan's summation: a walker may add a million paths.

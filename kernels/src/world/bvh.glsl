@@ -266,8 +266,10 @@ Hit traverse(vec3 origin, vec3 direction, float limit, bool stop_at_any) {
     if (!is_sound || floatBitsToUint(limit) > INFINITY_BITS) return hit;
 
     vec3 per_length = mix(vec3(BOX_UNITS), vec3(-BOX_UNITS), lessThan(direction, vec3(0.0))) / max(abs(direction), 1e-12);
+#if !BVH_ON_CPU
     // This changes no value, but keeps NVIDIA's compiler from dividing again at every node to save three registers.
     per_length = subgroupShuffle(per_length, gl_SubgroupInvocationID);
+#endif
     descend(origin, basis_around(direction), per_length, stop_at_any, hit);
     return hit;
 }

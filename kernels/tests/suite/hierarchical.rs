@@ -151,3 +151,14 @@ fn what_no_camera_of_the_scene_sees_is_lit_too() {
     let below = gibench_kernels::View::new(&world, &scene.cameras[0], 16, 16).unwrap();
     assert_near("gi", light(&below, "", 2).gi.mean(), 1.5, 0.001);
 }
+
+#[test]
+fn a_bent_shading_normal_does_not_change_the_seen_patch() {
+    let seen_patch = |normal: Vec3| {
+        let mut scene = floor(1.0);
+        scene.vertices.iter_mut().for_each(|vertex| vertex.normal = normal);
+        let settings = "patch_budget=1024 patch_rays=16 adaptive_patches=false specular_voxels=2";
+        light(&shaded_view(&scene, Shading::Pbr, 8, 8), settings, 0).figure("seen_patch")
+    };
+    assert_eq!(seen_patch(Vec3::new(0.8, 0.6, 0.0)), seen_patch(Vec3::Y));
+}

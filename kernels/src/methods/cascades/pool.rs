@@ -94,9 +94,13 @@ pub fn first_capacities(settings: &Settings, pixels: u64) -> Vec<u32> {
 /// Capacities that fit the demand of a frame that overflowed.
 pub fn larger_capacities(capacities: &[u32], census: &[Census]) -> Result<Vec<u32>> {
     let table_was_full = census.iter().any(|count| count.turned_away > 0);
+    // A full table hides some of the demand. Otherwise it is known, and creeps up as the cache fills.
+    let needed =
+        |count: &Census| if table_was_full { count.demand() * 3 / 2 } else { count.demand() * 9 / 8 };
+    // Keys can crowd a table whose pools have room. Unless it grows, the same frame fails for ever.
+    let had_room = census.iter().zip(capacities).all(|(count, &capacity)| needed(count) <= capacity.into());
     let capacity = |(count, &capacity): (&Census, &u32)| {
-        // A full table hides some of the demand. Otherwise it is known, and creeps up as the cache fills.
-        let wanted = if table_was_full { count.demand() * 3 / 2 } else { count.demand() * 9 / 8 };
+        let wanted = if had_room { 2 * u64::from(capacity) } else { needed(count) };
         u32::try_from(wanted.next_multiple_of(GROUP_SIZE.into())).map(|wanted| wanted.max(capacity))
     };
     let capacities: std::result::Result<Vec<u32>, _> = census.iter().zip(capacities).map(capacity).collect();
@@ -199,5 +203,19 @@ impl Bind for Pool {
             .output("gradients", &self.gradients)
             .output("normal_sums", &self.normal_sums)
             .output("cell_sums", &self.cell_sums)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crowded_table_grows_even_if_every_pool_had_room() {
+        let after = |spawned| {
+            let crowded = Census { spawned, vacant: 1024, turned_away: 1, ..Census::default() };
+            larger_capacities(&[1024, 128], &[crowded, Census::default()]).unwrap()
+        };
+        assert_eq!((after(100), after(1024)), (vec![2048, 256], vec![1536, 128]));
     }
 }

@@ -1,5 +1,6 @@
 //! Reading EXR, HDR and PNG files, and writing EXR and PNG.
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -134,7 +135,7 @@ impl Image {
 
 fn read_exr(path: &Path) -> exr::Result<Image> {
     // The reader allocates whatever the header asks for.
-    let headers = exr::MetaData::read_from_file(path, false)?.headers;
+    let headers = exr::MetaData::read_from_unbuffered(open_regular(path)?, false)?.headers;
     let too_large = |size: exr::Vec2<usize>| size.width().max(size.height()) > MAX_IMAGE_SIDE as usize;
     if headers.iter().any(|header| too_large(header.layer_size)) {
         return Err(exr::Error::NotSupported(format!("more than {MAX_IMAGE_SIDE} pixels a side").into()));
@@ -165,7 +166,9 @@ fn read_hdr(path: &Path) -> image::ImageResult<Image> {
 }
 
 fn read_png(path: &Path) -> image::ImageResult<Image> {
-    decode(&std::fs::read(path)?).map(rgb_floats)
+    let mut bytes = Vec::new();
+    open_regular(path)?.read_to_end(&mut bytes)?;
+    decode(&bytes).map(rgb_floats)
 }
 
 fn rgb_floats(decoded: DynamicImage) -> Image {

@@ -57,6 +57,11 @@ fn faults_name_the_file() {
     assert_refused(Image::read(path("nan.exr")), "nan.exr", "pixel (1, 0) is not finite");
     assert_refused(Image::read(path("photo.jpg")), "photo.jpg", ".exr, .hdr or .png");
     assert_refused(image.write_png(path("absent/a.png"), 1.0), "a.png", "");
+    // The same check keeps a pipe from being waited for.
+    for name in ["folder.exr", "folder.hdr", "folder.png"] {
+        std::fs::create_dir(path(name)).unwrap();
+        assert_refused(Image::read(path(name)), name, "not a regular file");
+    }
 
     row(&[[1.0; 3]; 50]).write_exr(path("cut.exr")).unwrap();
     image.write_png(path("cut.png"), 1.0).unwrap();

@@ -7,7 +7,6 @@ use glam::{Vec3, vec3};
 use crate::built_in::Source;
 use crate::files::{Inputs, extension};
 use crate::limits::MAX_LIGHTS;
-use crate::mesh::area_vector;
 use crate::model::Model;
 use crate::scene_file::SceneFile;
 use crate::{BUILT_IN, Bounds, BuiltIn, Camera, Error, Outline, Result, Scene, Triangle, toml_file};
@@ -56,8 +55,7 @@ pub fn load(name: &str, data: Option<&Path>) -> Result<Loaded> {
 
 fn has_light(scene: &Scene) -> bool {
     let emits = |triangle: &Triangle| {
-        scene.materials[triangle.material as usize].emission != Vec3::ZERO
-            && area_vector(&scene.corners(triangle)) != Vec3::ZERO
+        scene.materials[triangle.material as usize].emission != Vec3::ZERO && scene.has_area(triangle)
     };
     scene.sky != Vec3::ZERO
         || !scene.light_motion.is_still()

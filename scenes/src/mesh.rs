@@ -60,11 +60,11 @@ pub fn area_vector([a, b, c]: &[Vec3; 3]) -> Vec3 {
 impl Scene {
     pub(crate) fn add(&mut self, mesh: Mesh, material: u32) {
         let first = self.vertices.len() as u32;
-        if !mesh.details.is_empty() {
-            self.details.resize(self.vertices.len(), VertexDetail::default());
+        self.vertices.extend(mesh.vertices);
+        if !(self.details.is_empty() && mesh.details.is_empty()) {
+            self.details.resize(self.vertices.len() - mesh.details.len(), VertexDetail::default());
             self.details.extend(mesh.details);
         }
-        self.vertices.extend(mesh.vertices);
         let triangle = |face: [u32; 3]| Triangle { vertices: face.map(|index| first + index), material };
         self.triangles.extend(mesh.faces.into_iter().map(triangle));
     }

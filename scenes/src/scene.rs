@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+use crate::mesh::area_vector;
 use crate::{Keys, LightMotion, Pose, SkyMap};
 
 /// Every index is in range, every number is finite, and there is at least one triangle and one camera.
@@ -199,6 +200,10 @@ pub struct Bounds {
 impl Scene {
     pub fn corners(&self, triangle: &Triangle) -> [Vec3; 3] {
         triangle.vertices.map(|index| self.vertices[index as usize].position)
+    }
+
+    pub fn has_area(&self, triangle: &Triangle) -> bool {
+        area_vector(&self.corners(triangle)) != Vec3::ZERO
     }
 
     /// The box around all triangles.

@@ -112,7 +112,7 @@ impl Ceilings {
 }
 
 /// The upper of two middle values. There is at least one.
-fn median(values: &mut [f64]) -> f64 {
+pub(crate) fn median(values: &mut [f64]) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }

@@ -85,16 +85,15 @@ fn relative_error(
     // Norms of the error and of the product. Unlike a sum of squares, `hypot` cannot overflow.
     let join = |a: (f64, f64), b: (f64, f64)| (a.0.hypot(b.0), a.1.hypot(b.1));
     let check_row = |norms, row: usize| {
-        let entries = matrix.row_starts[row] as usize..matrix.row_starts[row + 1] as usize;
-        let length = entries.len() as f64;
+        let (columns, values) = matrix.row(row as u32);
+        let length = columns.len() as f64;
         // Rounding errors add up like a random walk. Devices may flush a subnormal term to zero.
         let tolerance = if is_lossy { LOSSY_TOLERANCE } else { epsilon * (4.0 + 2.0 * length.sqrt()) };
         (0..vectors.count()).try_fold(norms, |norms, channel| {
-            let (expected, magnitude) = entries.clone().fold((0.0, 0.0), |(sum, magnitude), entry| {
-                let x = x_number(matrix.columns[entry] as usize * vectors.stride() + channel);
-                let term = matrix.values[entry] * f64::from(x);
-                (sum + term, magnitude + term.abs())
-            });
+            let x = |&column: &u32| f64::from(x_number(column as usize * vectors.stride() + channel));
+            let terms = values.iter().zip(columns).map(|(value, column)| value * x(column));
+            let (expected, magnitude) =
+                terms.fold((0.0, 0.0), |(sum, magnitude), term| (sum + term, magnitude + term.abs()));
             let found = y[row * vectors.stride() + channel];
             if (found - expected).abs() <= tolerance * magnitude + 2.0 * length * smallest {
                 Ok(join(norms, (found - expected, expected)))

@@ -63,6 +63,7 @@ pub(super) struct Slab {
 /// A square matrix, and the vectors of its product.
 pub struct Matrix {
     storage: Storage,
+    rows: u32,
     slabs: Vec<Slab>,
 }
 
@@ -117,7 +118,8 @@ impl Matrix {
                 Storage::Rows => rows::slab(gpu, &samples),
             }
         };
-        Ok(Self { storage, slabs: (0..rows).step_by(slab_rows as usize).map(slab).collect::<Result<_>>()? })
+        let slabs = (0..rows).step_by(slab_rows as usize).map(slab).collect::<Result<_>>()?;
+        Ok(Self { storage, rows, slabs })
     }
 
     pub fn entries(&self) -> u64 {
@@ -130,7 +132,7 @@ impl Matrix {
 
     /// Copies a packed matrix to the host.
     pub fn read(&self, gpu: &Gpu) -> Result<HostMatrix> {
-        let rows = self.slabs.iter().map(|slab| slab.rows).sum();
+        let rows = self.rows;
         if u32::try_from(self.entries()).is_err() {
             return Err(Error::BeyondLimit(format!("a matrix on the host has at most {} entries", u32::MAX)));
         }
@@ -144,9 +146,8 @@ impl Matrix {
 
     /// A vector of zeros.
     pub fn input(&self, gpu: &Gpu) -> Result<Input> {
-        let rows: usize = self.slabs.iter().map(|slab| slab.rows as usize).sum();
         let words_per_row = if self.storage == Storage::Packed { 1 } else { 4 };
-        Ok(Input { storage: self.storage, words: gpu.buffer("x", rows * words_per_row)? })
+        Ok(Input { storage: self.storage, words: gpu.buffer("x", self.rows as usize * words_per_row)? })
     }
 
     /// The passes of `y = A x`. Their bytes count `x` once.
@@ -154,7 +155,7 @@ impl Matrix {
         let pass = |(index, slab): (usize, &Slab)| {
             let x_bytes = if index == 0 { x.bytes() } else { 0 };
             let bytes = slab.read_bytes + x_bytes + u64::from(slab.rows) * size_of::<Vec4>() as u64;
-            let pass = slab.product.clone().flag("COMPACT_X", x.storage == Storage::Packed);
+            let pass = slab.product.clone();
             let pass = match x.storage {
                 Storage::Packed => pass.input("x", &x.words),
                 Storage::Rows => pass.input("x", &x.words.cast::<Vec4>()),

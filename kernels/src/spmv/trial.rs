@@ -6,6 +6,7 @@ use gibench_scenes::matrix::Matrix;
 
 use super::operands::Operands;
 use super::{Description, Format, Settings, Tuning};
+use crate::bandwidth::median;
 use crate::gpu::{Gpu, Pass};
 use crate::{Error, Result};
 
@@ -164,8 +165,7 @@ impl<'a> Trial<'a> {
             while samples_ms.len() < SAMPLES && samples_ms[0] < HOPELESS * best_ms {
                 samples_ms.push(candidate.time_batch(self.gpu)?);
             }
-            samples_ms.sort_by(f64::total_cmp);
-            let ms = samples_ms[samples_ms.len() / 2];
+            let ms = median(&mut samples_ms);
             self.attempts.push(Attempt { tuning, ms });
             if ms < best_ms {
                 self.best = Some((candidate, ms));

@@ -1,6 +1,6 @@
 //! The table that picks emissive triangles by their power.
 
-use gibench_scenes::Scene;
+use gibench_scenes::{Scene, Triangle};
 use glam::UVec2;
 
 use crate::Result;
@@ -14,26 +14,27 @@ pub struct Emitters {
     power: f32,
 }
 
+/// For each weight, the largest 32-bit random number that picks it. If all are zero, every number picks the first.
+pub fn thresholds(weights: &[f64]) -> Vec<u32> {
+    let (total, mut sum) = (weights.iter().sum::<f64>(), 0.0);
+    let threshold = |weight| {
+        sum += weight;
+        (if total > 0.0 { sum / total } else { 1.0 } * f64::from(u32::MAX)) as u32
+    };
+    weights.iter().map(threshold).collect()
+}
+
 impl Emitters {
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        let mut total_power = 0.0;
-        let mut running = Vec::new();
-        for (index, triangle) in (0..).zip(&scene.triangles) {
+        let power = |triangle: &Triangle| {
             let [a, b, c] = scene.corners(triangle).map(|corner| corner.as_dvec3());
             let emission = scene.materials[triangle.material as usize].emission.element_sum();
-            let power = f64::from(emission) * (b - a).cross(c - a).length() / 2.0;
-            if power > 0.0 {
-                total_power += power;
-                running.push((total_power, index));
-            }
-        }
-        let entry = |&(power, index): &(f64, u32)| {
-            UVec2::new((power / total_power * f64::from(u32::MAX)) as u32, index)
+            f64::from(emission) * (b - a).cross(c - a).length() / 2.0
         };
-        Ok(Self {
-            table: gpu.upload("emitters", &running.iter().map(entry).collect::<Vec<_>>())?,
-            power: total_power as f32,
-        })
+        let (powers, indices): (Vec<f64>, Vec<u32>) =
+            scene.triangles.iter().map(power).zip(0..).filter(|&(power, _)| power > 0.0).unzip();
+        let table: Vec<UVec2> = thresholds(&powers).into_iter().zip(indices).map(UVec2::from).collect();
+        Ok(Self { table: gpu.upload("emitters", &table)?, power: powers.iter().sum::<f64>() as f32 })
     }
 }
 

@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use gibench_scenes::SkyMap;
 use glam::{UVec2, Vec4};
 
+use super::emitters::thresholds;
 use crate::Result;
 use crate::gpu::{Bind, Buffer, Gpu, Pass};
 
@@ -46,8 +47,7 @@ fn cell_table(map: &SkyMap) -> Vec<u32> {
         (from * f64::from(size) - 0.5).floor() as i64..=(to * f64::from(size) - 0.5).ceil() as i64
     };
     let (width, height) = (i64::from(map.width), i64::from(map.height));
-    let mut total = 0.0;
-    let mut running = Vec::new();
+    let mut means = Vec::new();
     for y in 0..CELLS.y {
         let edges = [y, y + 1].map(|edge| (1.0 - 2.0 * f64::from(edge) / f64::from(CELLS.y)).acos() / PI);
         let rows = reach(edges, map.height).map(|row| row.clamp(0, height - 1));
@@ -57,13 +57,10 @@ fn cell_table(map: &SkyMap) -> Vec<u32> {
             let lights = rows.clone().flat_map(of_row).map(|texel| map.light(texel as usize).element_sum());
             let (sum, count) =
                 lights.fold((0.0, 0.0), |(sum, count), light| (sum + f64::from(light), count + 1.0));
-            total += sum / count;
-            running.push(total);
+            means.push(sum / count);
         }
     }
-    // In a black map, every number picks the first cell.
-    let share = |sum: f64| if total > 0.0 { sum / total } else { 1.0 };
-    running.into_iter().map(|sum| (share(sum) * f64::from(u32::MAX)) as u32).collect()
+    thresholds(&means)
 }
 
 impl Bind for Sky {

@@ -64,10 +64,7 @@ impl Geometry {
         }
         let triangle = |index: &u32| &scene.triangles[*index as usize];
         // Vulkan promises to miss only some triangles without area, and a hit on one would have no normal.
-        let has_area = |index: &u32| {
-            let [a, b, c] = scene.corners(triangle(index));
-            (b - a).cross(c - a) != Vec3::ZERO
-        };
+        let has_area = |index: &u32| scene.has_area(triangle(index));
         let is_opaque =
             |index: &u32| scene.materials[triangle(index).material as usize].alpha_cutoff.is_none();
         let (opaque, masked): (Vec<u32>, Vec<u32>) =

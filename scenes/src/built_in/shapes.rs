@@ -74,7 +74,7 @@ fn smoothed(triangles: &[[Vec3; 3]]) -> Mesh {
 }
 
 /// An outline in x and y, drawn out along z.
-pub fn prism(outline: &[[f32; 2]], z: [f32; 2]) -> Mesh {
+fn prism(outline: &[[f32; 2]], z: [f32; 2]) -> Mesh {
     loft(&z.map(|z| outline.iter().map(|&[x, y]| vec3(x, y, z)).collect()))
 }
 

@@ -20,7 +20,6 @@ use rayon::prelude::*;
 
 use crate::files::Inputs;
 use crate::limits::{MAX_TRIANGLES, in_range};
-use crate::mesh::area_vector;
 use crate::{Error, Result, Scene};
 use buffers::Buffers;
 use nodes::Placed;
@@ -111,7 +110,7 @@ fn add_geometry<'a>(
             }
         }
     }
-    if !scene.triangles.iter().any(|triangle| area_vector(&scene.corners(triangle)) != glam::Vec3::ZERO) {
+    if !scene.triangles.iter().any(|triangle| scene.has_area(triangle)) {
         let apart = if hidden.is_empty() { "" } else { ", apart from what `hide` names" };
         return Err(format!("the scene has no triangle with any area{apart}"));
     }

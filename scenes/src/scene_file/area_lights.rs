@@ -85,9 +85,6 @@ impl AreaTable {
         // Being white, it gives back as much light as it blocks, which an immaterial lamp would let pass.
         let material = scene.add_material(Material { emission: radiance, ..Material::diffuse(Vec3::ONE) });
         scene.add(panel.at(shift.x, shift.y, shift.z), material);
-        if !scene.details.is_empty() {
-            scene.details.resize(scene.vertices.len(), Default::default());
-        }
         Ok(AreaLight { position: to_world.translation.as_vec3(), direction, size, radiance })
     }
 }

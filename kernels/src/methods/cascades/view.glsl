@@ -1,7 +1,8 @@
 // The debug views. Each shows something of the probes that contain a pixel's point.
 
-#include "methods/cascades/cells.glsl"
+#include "maths/random.glsl"
 #include "methods/cascades/irradiance.glsl"
+#include "view/pixels.glsl"
 
 // Of an interval's light.
 const uint DIRECTIONS_SHOWN = 256;

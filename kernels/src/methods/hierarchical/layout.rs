@@ -81,8 +81,7 @@ impl Layout {
             let pass = Pass::new("survey", shader).with(&layout).output("surveys", &surveys);
             pass.define("SURVEY_UNIT", format_args!("{SURVEY_UNIT:?}"))
         };
-        let survey = pass("methods/hierarchical/survey.glsl").with(world);
-        shards.rays(world, &layout, SURVEY_RAYS, 0)?.cast(gpu, survey)?;
+        shards.rays(world, &layout, SURVEY_RAYS, 0)?.cast(world, pass("methods/hierarchical/survey.glsl"))?;
 
         let looks = settings.looks(world, LOOKS_PER_PATCH).min(MAX_LOOKS);
         look(world, shards, pass("methods/hierarchical/weigh.glsl"), looks)?;

@@ -117,11 +117,11 @@ pub fn find(world: &World, shards: &Shards, layout: &mut Layout, settings: &Buil
                 .output("brightest", &brightest)
                 .output("overflows", &overflows)
         };
-        scouts.cast(gpu, pass("find_patches", "methods/hierarchical/make.glsl").with(world))?;
+        scouts.cast(world, pass("find_patches", "methods/hierarchical/make.glsl"))?;
         look(world, shards, pass("trim_patches", "methods/hierarchical/trim.glsl"), looks)?;
-        scouts.cast(gpu, pass("class_patches", "methods/hierarchical/scout.glsl").with(world))?;
-        let cast = pass("cast_rays", "methods/hierarchical/cast.glsl").with(world);
-        links.rays.cast(gpu, cast.flag("HAS_FLOAT_ATOMICS", gpu.has(Feature::FloatAtomics)))?;
+        scouts.cast(world, pass("class_patches", "methods/hierarchical/scout.glsl"))?;
+        let cast = pass("cast_rays", "methods/hierarchical/cast.glsl");
+        links.rays.cast(world, cast.flag("HAS_FLOAT_ATOMICS", gpu.has(Feature::FloatAtomics)))?;
         gpu.run(&[pass("link_clusters", "methods/hierarchical/spread.glsl").threads(node_slots as u32)])?;
 
         let overflows = gpu.read(&overflows)?;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::layout::Layout;
-use crate::gpu::{Bind, Buffer, Gpu, Pass, Role};
+use crate::gpu::{Bind, Buffer, Pass, Role};
 use crate::scan::scan;
 use crate::voxels::{Fragments, Grid, Voxelizer};
 use crate::{Result, World, gpu_struct};
@@ -70,8 +70,8 @@ pub struct Rays {
 
 impl Rays {
     /// Runs a kernel with a thread for each ray.
-    pub fn cast(&self, gpu: &Gpu, pass: Pass) -> Result<()> {
-        gpu.run_in_slices(&pass.with(self).role(Role::Trace), self.count, SUBMISSION_RAYS)
+    pub fn cast(&self, world: &World, pass: Pass) -> Result<()> {
+        world.gpu.run_in_slices(&pass.with(world).with(self).role(Role::Trace), self.count, SUBMISSION_RAYS)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::parts::{Parts, cut};
-use super::{Real, csr, kernel, launch};
+use super::{Real, csr, kernel};
 use crate::Result;
 use crate::spmv::trial::{Options, Stored, Trial};
 use crate::spmv::{Format, Tuning};
@@ -27,7 +27,7 @@ pub fn enter<T: Real>(trial: &mut Trial) -> Result<()> {
         let parts = Parts::new(trial, Format::Balanced, &cut(trial.matrix, entries, entries, entries / 4))?;
         let pass = kernel(trial, "spmv/formats/balanced.glsl").with(&arrays).with(&parts);
         trial.enter(Stored { began, bytes: bytes + parts.bytes, read_bytes: None }, &[tuning], |tuning| {
-            [launch(&pass, tuning, parts.count())].into_iter().chain(parts.mend.clone()).collect()
+            parts.passes(&pass, tuning)
         })?;
     }
     Ok(())

@@ -2,10 +2,10 @@
 
 use gibench_scenes::matrix::Matrix;
 
-use super::kernel;
+use super::{kernel, launch};
 use crate::gpu::{Bind, Buffer, Pass};
-use crate::spmv::Format;
 use crate::spmv::trial::Trial;
+use crate::spmv::{Format, Tuning};
 use crate::{Result, gpu_struct};
 
 gpu_struct! {
@@ -46,7 +46,7 @@ pub struct Parts {
     carries: Buffer<u32>,
     is_double: bool,
     /// Adds the carries to `y`, if any row is split.
-    pub mend: Option<Pass>,
+    mend: Option<Pass>,
     pub bytes: u64,
 }
 
@@ -88,8 +88,9 @@ impl Parts {
         Ok(parts)
     }
 
-    pub fn count(&self) -> u32 {
-        self.parts.count() as u32 - 1
+    /// The whole product: a kernel with a group for each part, and the mending.
+    pub fn passes(&self, kernel: &Pass, tuning: &Tuning) -> Vec<Pass> {
+        [launch(kernel, tuning, self.parts.count() as u32 - 1)].into_iter().chain(self.mend.clone()).collect()
     }
 }
 

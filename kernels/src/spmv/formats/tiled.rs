@@ -10,10 +10,10 @@ use glam::{UVec2, UVec4};
 
 use super::parts::{Part, Parts, cut};
 use super::tiles::{self, CHUNK, SLOT_BITS, Tile};
-use super::{Real, kernel, launch};
+use super::{Real, kernel};
 use crate::gpu::{Buffer, Data, Gpu};
+use crate::spmv::Format;
 use crate::spmv::trial::{Options, Stored, Trial};
-use crate::spmv::{Format, Tuning};
 use crate::{Error, Result};
 
 /// Stands in where the driver does not tell.
@@ -93,8 +93,8 @@ pub fn enter<T: Real>(trial: &mut Trial) -> Result<()> {
             .input("values", &values.cast::<T::Quad>());
         let bytes =
             parts.bytes + starts.bytes() + bases.bytes() + owners.bytes() + indices.bytes() + values.bytes();
-        trial.enter(Stored { began, bytes, read_bytes: None }, tunings, |tuning: &Tuning| {
-            [launch(&pass, tuning, parts.count())].into_iter().chain(parts.mend.clone()).collect()
+        trial.enter(Stored { began, bytes, read_bytes: None }, tunings, |tuning| {
+            parts.passes(&pass, tuning)
         })?;
     }
     Ok(())

@@ -15,7 +15,6 @@ pub const SLOT_BITS: u32 = 14;
 /// A row gets a spare accumulator for no fewer entries than this.
 const MIN_SLOT_ENTRIES: usize = 32;
 
-#[derive(Default)]
 pub struct Tile<T> {
     /// One for each chunk.
     pub bases: Vec<u32>,

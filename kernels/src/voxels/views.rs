@@ -34,8 +34,8 @@ pub fn draw(index: usize, tracer: &Tracer, view: &View, image: &GiBuffer) -> Res
     view.gpu().run(&[pass.output("image", image)]).map(drop)
 }
 
-/// A warning if the grid is too coarse for what the camera sees, or misses much of it.
-pub fn check_coverage(grid: &Grid, view: &View) -> Result<Vec<String>> {
+/// A warning if the grid is too coarse for what the camera sees, or misses much of it. `finer_by` names a parameter.
+pub fn check_coverage(grid: &Grid, view: &View, finer_by: &str) -> Result<Vec<String>> {
     let points: Vec<Vec3> =
         view.survey()?.iter().map(|point| (point - grid.origin) / grid.voxel_size).collect();
     if points.is_empty() {
@@ -53,7 +53,7 @@ pub fn check_coverage(grid: &Grid, view: &View) -> Result<Vec<String>> {
     let outside_percent = 100 * points.iter().filter(is_outside).count() / points.len();
 
     let too_coarse =
-        format!("the view spans only {span} voxels: raise `voxels`, or set `gi_bounds` in the scene file");
+        format!("the view spans only {span} voxels: raise `{finer_by}`, or set `gi_bounds` in the scene file");
     let uncovered =
         format!("{outside_percent}% of the surfaces in view lie outside `gi_bounds`, and get no `gi`");
     let warnings = [(span < FEWEST_VOXELS_IN_VIEW, too_coarse), (outside_percent >= 5, uncovered)];

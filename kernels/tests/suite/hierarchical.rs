@@ -144,6 +144,12 @@ fn bounds_that_hold_no_surface_give_no_light_and_a_warning() {
 }
 
 #[test]
+fn a_view_of_a_speck_in_the_bounds_is_told_to_raise_this_methods_own_parameter() {
+    let warnings = light(&view(&floor(1000.0), 8, 8), "patch_budget=256", 1).renderer.warnings().unwrap();
+    assert!(warnings.concat().contains("raise `quality`"), "{warnings:?}");
+}
+
+#[test]
 fn what_no_camera_of_the_scene_sees_is_lit_too() {
     let mut scene = Scene { sky: Vec3::splat(3.0), ..floor(1.0) };
     let world = world(&gibench_kernels::Gpu::open(None).unwrap(), &scene);

@@ -147,7 +147,7 @@ impl Frames for Relight {
 
     fn warnings(&self, view: &View) -> Result<Vec<String>> {
         // Patches adapt, so only a view that even the finest of grids cannot serve is warned of.
-        views::check_coverage(&Grid::around(view.world.gi_bounds, MAX_VOXELS), view)
+        views::check_coverage(&Grid::around(view.world.gi_bounds, MAX_VOXELS), view, "quality")
     }
 
     fn draw(&self, _: &str, view: &View, image: &GiBuffer) -> Result<()> {

@@ -149,7 +149,7 @@ impl Frames for Relight {
     }
 
     fn warnings(&self, view: &View) -> Result<Vec<String>> {
-        views::check_coverage(&self.built.grid, view)
+        views::check_coverage(&self.built.grid, view, "voxels")
     }
 
     fn draw(&self, name: &str, view: &View, image: &GiBuffer) -> Result<()> {

@@ -28,7 +28,7 @@ const SUBMISSION_MS: f64 = 100.0;
 
 const SUBMISSION_WALKERS: u32 = 1 << 21;
 
-/// With more, a CPU would have time for so few segments that it spent much of it loading and storing walkers.
+/// A CPU takes few walkers for `MAX_SEGMENTS` each, since it needs about a segment's time to load and store one.
 const SUBMISSION_WALKERS_ON_CPU: u32 = 1 << 13;
 
 /// Keeps an invocation's loops far below the 65,535 iterations after which older lavapipe ends them.
@@ -69,7 +69,11 @@ impl<'a> Walkers<'a> {
     /// Returns each walker's mean.
     pub fn walk(&mut self, paths: u32, mut progress: impl FnMut(u32)) -> Result<Vec<DVec3>> {
         let (gpu, count) = (self.view.gpu(), self.walkers.count() as u32);
-        let slice = if gpu.info().is_cpu { SUBMISSION_WALKERS_ON_CPU } else { SUBMISSION_WALKERS };
+        let (slice, least_segments) = if gpu.info().is_cpu {
+            (SUBMISSION_WALKERS_ON_CPU, MAX_SEGMENTS)
+        } else {
+            (SUBMISSION_WALKERS, 1)
+        };
         let mut left = paths;
         loop {
             gpu.write(&self.paths_left, &[0])?;
@@ -83,7 +87,7 @@ impl<'a> Walkers<'a> {
                 longest_ms = longest_ms.max(gpu.time(&[pass])?);
             }
             let fitting = f64::from(self.segments) * (SUBMISSION_MS / longest_ms).min(2.0);
-            self.segments = (fitting as u32).clamp(1, MAX_SEGMENTS);
+            self.segments = (fitting as u32).clamp(least_segments, MAX_SEGMENTS);
 
             left = gpu.read_one(&self.paths_left, 0)?;
             progress(paths - left);

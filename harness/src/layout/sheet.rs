@@ -55,7 +55,7 @@ impl Tile {
         let [left, top, shown_width, shown_height] = self.region;
         let path = self.file.as_ref()?;
         let whole = image::open(path).map_err(|error| {
-            say(format!("Warning: {} is damaged ({error}). Delete it, and run again", path.display()));
+            say(format!("Warning: {} is damaged ({error}). Run again to replace it", path.display()));
             "damaged".to_owned()
         })?;
         let whole = whole.into_rgb8();

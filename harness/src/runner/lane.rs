@@ -75,6 +75,10 @@ fn reference_stem(runner: &Runner, point: &Point) -> String {
     format!("reference-{}", runner.manifest.reference_key(point, frame))
 }
 
+fn has_images(runner: &Runner, stem: &str, images: Images) -> bool {
+    ["png", images.name()].iter().all(|ending| runner.store.image_path(&format!("{stem}.{ending}")).exists())
+}
+
 fn job(round: &Round, point: &Point, repeat: u32) -> Job {
     let runner = round.runner;
     let mut values = point.values.clone();
@@ -83,13 +87,10 @@ fn job(round: &Round, point: &Point, repeat: u32) -> Job {
     }
     let images = Measuring::read(&point.sweep.measuring).images;
     let wants_image = repeat == 0 && images != Images::None && round.usual_ms.is_none();
-    let reference_path =
-        runner.store.image_path(&format!("{}.{}", reference_stem(runner, point), images.name()));
     Job {
         measuring: point.sweep.measuring.clone(),
         wants_image,
-        wants_reference_image: wants_image
-            && !(reference_path.exists() && reference_path.with_extension("png").exists()),
+        wants_reference_image: wants_image && !has_images(runner, &reference_stem(runner, point), images),
         views: if round.usual_ms.is_none() { runner.missing_views(point, repeat) } else { Vec::new() },
         ..runner.inputs.job(values)
     }
@@ -104,7 +105,8 @@ fn receive(round: &Round, point: &Point, ticket: Ticket, answer: Answer) -> miet
         .progress
         .count(&format!("point {}{repeat} ({})", point.number, point.short_label(&round.varying)), &trial);
 
-    let with_exr = Measuring::read(&point.sweep.measuring).images == Images::Exr;
+    let images = Measuring::read(&point.sweep.measuring).images;
+    let with_exr = images == Images::Exr;
     let stem = reference_stem(runner, point);
     for picture in pictures.extract_if(.., |picture| picture.is_reference) {
         save_picture(runner.store, &stem, picture, with_exr)?;
@@ -123,7 +125,8 @@ fn receive(round: &Round, point: &Point, ticket: Ticket, answer: Answer) -> miet
     }
     // It ran only for its pictures. A change of layout must not change a number.
     if round.stored.contains(&ticket) {
-        return Ok(Parcel { key, trial: None, picture: None, views, with_exr });
+        let picture = picture.filter(|_| !has_images(runner, &key, images));
+        return Ok(Parcel { key, trial: None, picture, views, with_exr });
     }
     lock(&round.canaries).extend(trial.canary().map(|canary| (ticket, canary)));
     lock(&round.spoilt).extend((trial.status != Status::Ok).then_some(ticket.point));

@@ -3,6 +3,7 @@
 mod lane;
 mod process;
 mod progress;
+mod repair;
 mod saving;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -91,10 +92,8 @@ impl Runner<'_> {
     pub fn run(&self, batches: &[Batch], devices: &[usize]) -> miette::Result<()> {
         let good: &BTreeSet<Ticket> =
             &keep_tickets(batches, |ticket| self.is_stored(ticket)).into_iter().flatten().collect();
-        let missing = keep_tickets(batches, |ticket| {
-            !good.contains(ticket)
-                || !self.missing_views(&self.plan.point(ticket.point), ticket.repeat).is_empty()
-        });
+        let lacking = self.lacking_images(good)?;
+        let missing = keep_tickets(batches, |ticket| !good.contains(ticket) || lacking.contains(ticket));
         let (to_run, stored) = (count(&missing), count(batches) - count(&missing));
         say(format!(
             "{}: {to_run} to run, {stored} already stored, on {}",

@@ -27,10 +27,10 @@ pub fn save_all(store: &Store, parcels: &Mutex<Receiver<Parcel>>, on_fault: impl
     let next = || parcels.lock().expect("no holder panics").recv().ok();
     while let Some(Parcel { key, trial, picture, views, with_exr }) = next() {
         views.into_iter().try_for_each(save_view).unwrap_or_else(&on_fault);
-        let Some(mut trial) = trial else { continue };
         // The image comes first: a stored trial must not name one that is missing.
         let saved = picture.map(|picture| save_picture(store, &key, picture, with_exr)).transpose().and_then(
             |name| {
+                let Some(mut trial) = trial else { return Ok(()) };
                 trial.image = name.or(trial.image.take());
                 store.save(&key, &trial)
             },

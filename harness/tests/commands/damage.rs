@@ -81,9 +81,8 @@ fn tables_are_redrawn_and_a_damaged_picture_is_named() {
 
     let picture = format!("out/pictures/{picture}");
     assert_says(&sandbox.run(&format!("diff {picture} {picture}"), 2).stderr, &picture);
-    fs::remove_file(sandbox.path(&picture)).unwrap();
     assert_says(&sandbox.run(RUN, 0).stderr, "1 to run");
-    assert!(sandbox.path(&picture).exists() && sandbox.files("out/store", "json") == stored);
+    assert!(Image::read(sandbox.path(&picture)).is_ok() && sandbox.files("out/store", "json") == stored);
 }
 
 #[test]
@@ -119,4 +118,29 @@ fn a_reference_of_the_wrong_size_or_cut_short_stops_the_run_before_it_begins() {
         assert_says(&sandbox.run_without_gpu(&format!("{RUN} --set {set}"), 2).stderr, expected);
     }
     assert!(!sandbox.path("out").exists());
+}
+
+#[test]
+fn lost_images_are_rendered_again_and_their_points_keep_their_numbers() {
+    let sandbox = Sandbox::with_sweep("method = 'direct'\nseed = [1, 2]\nimages = 'exr'");
+    sandbox.run(RUN, 0);
+    let (stored, row) = (sandbox.files("out/store", "json"), sandbox.outcome("out").rows.remove(1));
+    let [own, reference] =
+        [row.image, row.reference_image].map(|name| sandbox.path("out").join(name.unwrap()));
+    let (own_exr, reference_exr) = (own.with_extension("exr"), reference.with_extension("exr"));
+    let delete: fn(&Path) = |path| fs::remove_file(path).unwrap();
+    for (paths, spoil) in [
+        (vec![&own], cut_short as fn(&Path)),
+        (vec![&own_exr], cut_short),
+        (vec![&reference], cut_short),
+        (vec![&own, &reference_exr], delete),
+    ] {
+        let contents = || Vec::from_iter(paths.iter().map(|path| fs::read(path).unwrap()));
+        let before = contents();
+        paths.iter().for_each(|path| spoil(path));
+        let said = sandbox.run(RUN, 0).stderr;
+        assert!(said.contains("1 to run, 1 already") && said.contains("keep their numbers"), "{said}");
+        assert!(contents() == before && sandbox.files("out/store", "json") == stored, "{paths:?}");
+    }
+    assert_says(&sandbox.run(RUN, 0).stderr, "0 to run");
 }

@@ -10,7 +10,7 @@ use gibench_scenes::Camera;
 
 use super::protocol::{Event, Step};
 use super::{Fault, announce, send};
-use crate::{atomic, digest};
+use crate::{atomic, digest, program};
 
 fn folder() -> Result<PathBuf, String> {
     let chosen = std::env::var_os("GIBENCH_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
@@ -58,7 +58,9 @@ fn cached<T>(
 ) -> Result<T, Fault> {
     // With device and tracer in the key, a run's numbers never depend on what filled the cache.
     let (device, tracer) = (view.gpu().info(), view.world.tracer().name());
-    let key = digest::in_hex(&(subject, reference::fingerprint(), &device.name, &device.driver, tracer));
+    // The version stands for what the fingerprint lacks, such as how cameras and lights move between keys.
+    let code = (reference::fingerprint(), program::VERSION);
+    let key = digest::in_hex(&(subject, code, &device.name, &device.driver, tracer));
     let folder = folder()?;
     let path = folder.join(format!("{key}.{extension}"));
 

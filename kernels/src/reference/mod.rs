@@ -100,8 +100,8 @@ fn pick(image: &Image, pixels: &[u32]) -> Vec<[f32; 3]> {
     pixels.iter().map(|&pixel| image.pixels[pixel as usize]).collect()
 }
 
-/// A hash of the code that a reference depends on, for the key of a cache.
-pub fn fingerprint() -> String {
+/// The code that a reference depends on.
+fn sources() -> Vec<&'static str> {
     let host = [
         include_str!("mod.rs"),
         include_str!("bytes.rs"),
@@ -114,6 +114,7 @@ pub fn fingerprint() -> String {
         include_str!("../world/emitters.rs"),
         include_str!("../world/lighting.rs"),
         include_str!("../world/shading.rs"),
+        include_str!("../world/sky.rs"),
         include_str!("../world/materials.rs"),
         include_str!("../world/tracer.rs"),
     ];
@@ -121,5 +122,23 @@ pub fn fingerprint() -> String {
         ["gpu/rays/", "maths/", "world/", "view/", "reference/"].iter().any(|folder| path.starts_with(folder))
     };
     let shaders = SOURCES.iter().filter(|(path, _)| is_used(path)).map(|(_, text)| *text);
-    blake3::hash(host.into_iter().chain(shaders).collect::<String>().as_bytes()).to_string()
+    host.into_iter().chain(shaders).collect()
+}
+
+/// A hash of that code, for the key of a cache.
+pub fn fingerprint() -> String {
+    blake3::hash(sources().concat().as_bytes()).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_fingerprint_leaves_out_no_file() {
+        let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        let entries = ["reference", "view", "world"].map(|folder| root.join(folder).read_dir().unwrap());
+        for path in entries.into_iter().flatten().map(|entry| entry.unwrap().path()) {
+            let is_hashed = super::sources().contains(&std::fs::read_to_string(&path).unwrap().as_str());
+            assert!(is_hashed || path.ends_with("flicker.rs"), "{path:?}");
+        }
+    }
 }

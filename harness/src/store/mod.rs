@@ -15,6 +15,7 @@ pub use rows::{is_finished, load};
 pub use trial::{Conditions, PassSamples, Trial, usual_canaries_ms};
 
 use crate::program::say;
+use crate::report::section::TABLES_FOLDER;
 use crate::{atomic, layout};
 
 pub const EXPERIMENT_FILE: &str = "experiment.toml";
@@ -93,7 +94,8 @@ impl Store {
     /// Makes the folder if need be. Refuses one in which it would overwrite someone else's files.
     pub fn open(folder: &Path) -> miette::Result<Self> {
         let lock_path = folder.join(TRIALS).join("lock");
-        let mut written = OUTPUTS.iter().chain([&manifest::FILE_NAME]).map(|name| folder.join(name));
+        let mut written =
+            OUTPUTS.iter().chain(&[manifest::FILE_NAME, TABLES_FOLDER]).map(|name| folder.join(name));
         if let Some(taken) = written.find(|path| path.exists()).filter(|_| !folder.join(TRIALS).is_dir()) {
             miette::bail!(
                 help = "choose another folder with --out",

@@ -77,9 +77,31 @@ fn a_folder_of_other_files_or_of_another_format_is_left_alone() {
     assert_says(&sandbox.run("run sweep.toml --out mine", 2).stderr, "would be overwritten");
     assert_eq!(sandbox.read("mine/experiment.toml"), "# my notes");
 
+    sandbox.write("paper/tables/direct.tex", "mine");
+    assert_says(&sandbox.run("run sweep.toml --out paper", 2).stderr, "would be overwritten");
+
     sandbox.write("newer/store/lock", "");
     sandbox.write("newer/run.json", r#"{ "format": 99 }"#);
     assert_says(&sandbox.run("run sweep.toml --out newer", 2).stderr, "it has format 99");
     assert_says(&sandbox.run("report newer", 2).stderr, "it has format 99");
     assert_eq!(sandbox.read("newer/run.json"), r#"{ "format": 99 }"#);
+}
+
+/// Linux runs an executable with bytes added at its end.
+#[cfg(target_os = "linux")]
+#[test]
+fn another_build_shares_references_but_no_results() {
+    use crate::sandbox::{GIBENCH, expect};
+
+    let sandbox = Sandbox::with_sweep("method = 'direct'\nseed = [1, 2]");
+    sandbox.run("run sweep.toml --shard 0/2 --out out", 0);
+    sandbox.run("run sweep.toml --shard 0/2 --out first", 0);
+    let cached = sandbox.files("cache", "reference");
+    // A file that this process had open for writing could be busy in another test's child.
+    expect(sandbox.program("sh").args(["-c", r#"cp "$0" other && echo >> other"#, GIBENCH]), 0);
+    let mut other = sandbox.program(sandbox.path("other").to_str().unwrap());
+    let said = expect(other.args(["run", "sweep.toml", "--out", "out"]), 0).stderr;
+    assert!(said.contains("Changed: build of gibench") && said.contains("2 to run, 0 already"), "{said}");
+    assert_eq!(sandbox.files("cache", "reference"), cached);
+    assert_says(&sandbox.run("merge first out --out merged", 2).stderr, "differ in: build of gibench");
 }

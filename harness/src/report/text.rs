@@ -64,10 +64,17 @@ pub fn lines(remarks: &[String]) -> Option<String> {
     (!remarks.is_empty()).then(|| remarks.iter().map(|remark| printable(remark) + "\n").collect())
 }
 
+/// The count in a cell such as "52,100", which sorting and spreadsheets would misread.
+pub fn count_in(cell: &str) -> Option<u64> {
+    cell.replace(',', "").parse().ok().filter(|&count| crate::experiment::grouped(count) == cell)
+}
+
 /// Whether a cell starts with a number, which may be marked as noise-limited, or has no value.
 pub fn is_number(cell: &str) -> bool {
     cell.split(' ').next().is_some_and(|word| {
-        word.trim_matches(['*', '-']).is_empty() || word.trim_matches('*').parse::<f64>().is_ok()
+        word.trim_matches(['*', '-']).is_empty()
+            || word.trim_matches('*').parse::<f64>().is_ok()
+            || count_in(word).is_some()
     })
 }
 

@@ -115,7 +115,7 @@ fn csv_field(field: &str) -> String {
     let field = match field {
         ABSENT => String::new(),
         _ if text::is_formula(field) && field.parse::<f64>().is_err() => format!("'{field}"),
-        _ => field.to_owned(),
+        _ => text::count_in(field).map_or_else(|| field.to_owned(), |count| count.to_string()),
     };
     if field.contains([',', '"', '\n', '\r']) { format!("\"{}\"", field.replace('"', "\"\"")) } else { field }
 }

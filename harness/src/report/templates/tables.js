@@ -26,7 +26,7 @@
   function sorted(rows, column, isNumeric, direction) {
     const keyed = rows.map((row) => {
       const [text] = row[column];
-      const key = isNumeric ? parseFloat(text.replace("*", "")) : text;
+      const key = isNumeric ? parseFloat(text.replace(/[*,]/g, "")) : text;
       return { row, key, isAbsent: text === "-" || Number.isNaN(key) };
     });
     const order = isNumeric ? (a, b) => a - b : collator.compare;

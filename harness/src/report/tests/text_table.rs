@@ -6,7 +6,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use crate::report::made_up::run;
-use crate::report::text_table::{Cell, TextTable};
+use crate::report::text_table::{Cell, ColumnKind, TextTable};
 use crate::report::{self, latex};
 
 const MARKUP: &str = r"[a]|\input{b}_ $c$ & <i>#1 100% ~^ -- λ";
@@ -30,6 +30,14 @@ fn csv_keeps_numbers_and_disarms_formulas() {
     let expected =
         format!("name,gi_ms,gi_ms detail\n{MARKUP},1.50,1.40 to 1.60\n\"'=A1,\"\"b\"\"\",,\n*x,-2,\n");
     assert_eq!(table().csv(), expected);
+}
+
+#[test]
+fn a_count_with_its_thousands_set_apart_is_a_number() {
+    let rows = vec![vec!["1,2".into(), "52,100".into()], vec!["007".into(), "999".into()]];
+    let counts = TextTable { rows, ..table() };
+    assert_eq!(counts.csv(), "name,gi_ms\n\"1,2\",52100\n007,999\n");
+    assert_eq!(counts.kinds(), [ColumnKind::Words, ColumnKind::Numbers]);
 }
 
 #[test]

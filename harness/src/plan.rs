@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use crate::digest;
 use crate::experiment::Sweep;
 use crate::layout::words;
+use crate::report::settings::distinct;
 use crate::subject::Subject;
 
 const KEYS_IN_FULL: usize = 24;
@@ -77,9 +78,7 @@ impl<'a> Plan<'a> {
 
     /// Every parameter that any sweep has, in the order of first appearance.
     pub fn parameters(&self) -> Vec<String> {
-        let mut seen = HashSet::new();
-        let keys = self.sweeps.iter().flat_map(Sweep::columns).map(|(key, _)| key);
-        keys.filter(|key| seen.insert(*key)).cloned().collect()
+        distinct(self.sweeps.iter().flat_map(Sweep::columns).map(|(key, _)| key.clone()))
     }
 
     /// The parameters that tell points apart: `method`, and those with more than one value.

@@ -38,3 +38,7 @@ pub fn command_line() -> miette::Result<String> {
 pub fn say(text: impl Display) {
     writeln!(std::io::stderr(), "{text}").ok();
 }
+
+pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
+    warnings.into_iter().for_each(|warning| say(format!("Warning: {warning}")));
+}

@@ -1,4 +1,4 @@
-//! Medians, means, their 95% confidence intervals, and outliers. No function takes an empty list.
+//! Medians, means, their 95% confidence intervals, and outliers. Lists of samples must not be empty.
 
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
@@ -42,6 +42,12 @@ pub fn mean(samples: &[f64]) -> Estimate {
         (value - margin, value + margin)
     });
     Estimate { value, interval }
+}
+
+/// None without ratios.
+pub fn geometric_mean(ratios: &[f64]) -> Option<f64> {
+    (!ratios.is_empty())
+        .then(|| (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp())
 }
 
 /// The order statistics that bracket the median of independent samples. It takes six or more.

@@ -4,7 +4,7 @@ use super::verdict::{Judged, JudgedCase, Verdict};
 use super::{Across, Rule};
 use crate::layout::words;
 use crate::outcome::Row;
-use crate::report::settings::grouped;
+use crate::report::settings::distinct;
 use crate::report::text_table::{ABSENT, Cell, TextTable};
 use crate::report::{columns, text};
 use crate::statistics::Estimate;
@@ -48,9 +48,7 @@ pub fn summary(judged: &[Judged]) -> String {
 fn claim_row(judged: &Judged, number: usize) -> Vec<Cell> {
     let claim = judged.claim;
     let rows = judged.cases.iter().flat_map(|case| &case.reading).flat_map(|reading| &reading.sides);
-    let scenes =
-        grouped(rows.filter_map(|(row, _)| row.parameters.get("scene")).map(words::shown), Clone::clone);
-    let scenes: Vec<String> = scenes.into_iter().map(|same| same[0].clone()).collect();
+    let scenes = distinct(rows.filter_map(|(row, _)| row.parameters.get("scene")).map(words::shown));
     let notes = [
         judged.reason.as_deref().map(sentence),
         (!scenes.is_empty()).then(|| format!("On {}.", scenes.join(", "))),

@@ -6,7 +6,7 @@ use crate::layout::column;
 use crate::outcome::{CHOSEN_TRACER, Outcome, Row};
 use crate::plan::Point;
 use crate::report::columns;
-use crate::report::settings::grouped;
+use crate::report::settings::distinct;
 use crate::statistics::Estimate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,11 +124,11 @@ impl Rule {
         if with(decisive).next().is_some() {
             return (decisive, None);
         }
-        let reasons = grouped(with(Verdict::Unclear).filter_map(|finding| finding.1.clone()), Clone::clone);
+        let reasons = distinct(with(Verdict::Unclear).filter_map(|finding| finding.1.as_deref()));
         if reasons.is_empty() {
             return (findings[0].0, None);
         }
-        (Verdict::Unclear, Some(reasons.iter().map(|same| same[0].as_str()).collect::<Vec<_>>().join("; ")))
+        (Verdict::Unclear, Some(reasons.join("; ")))
     }
 
     pub(super) fn test_case(&self, case: &JudgedCase) -> Finding {

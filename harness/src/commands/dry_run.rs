@@ -11,7 +11,7 @@ use super::print;
 use crate::experiment::keys::Shot;
 use crate::inputs::Inputs;
 use crate::plan::Plan;
-use crate::report::text::left_aligned;
+use crate::report::text::{counted, left_aligned};
 use crate::schedule::Batch;
 use crate::subject::Subject;
 
@@ -39,6 +39,5 @@ pub fn list(plan: &Plan, inputs: &Inputs, batches: &[Batch]) -> miette::Result<E
     let trials = batches.iter().map(Vec::len).sum::<usize>();
     let with_repeats =
         if trials > numbers.len() { format!(", {trials} with repeats") } else { String::new() };
-    let plural = if numbers.len() == 1 { "" } else { "s" };
-    print(&format!("{}{} point{plural}{with_repeats}", left_aligned("", &rows), numbers.len()))
+    print(&format!("{}{}{with_repeats}", left_aligned("", &rows), counted(numbers.len(), "point")))
 }

@@ -125,7 +125,7 @@ struct Selection {
 
 impl Selection {
     fn load(&self) -> miette::Result<Experiment> {
-        Experiment::load_at(&self.experiment, &self.setup.set, self.scale)
+        Experiment::load(&self.experiment, &self.setup.set, self.scale)
     }
 }
 

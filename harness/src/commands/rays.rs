@@ -9,7 +9,7 @@ use miette::IntoDiagnostic;
 
 use super::{DataFolder, after_checks, print};
 use crate::experiment::keys::parse_resolution;
-use crate::program::say;
+use crate::program::warn;
 use crate::statistics::series_median;
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> miette::Result<ExitCode> {
     let loaded = gibench_scenes::load(&arguments.scene, arguments.folder.data.as_deref())?;
-    loaded.warnings.iter().for_each(|warning| say(format!("Warning: {warning}")));
+    warn(&loaded.warnings);
     let device = arguments.device.as_deref();
     let gpu = Gpu::open_for_rays(device).or_else(|_| Gpu::open(device)).into_diagnostic()?;
     let size = arguments.resolution.unwrap_or(if gpu.info().is_cpu { (320, 180) } else { (1920, 1080) });

@@ -16,7 +16,7 @@ use crate::experiment::Experiment;
 use crate::experiment::keys::{Playback, Shot};
 use crate::inputs::Inputs;
 use crate::plan::Plan;
-use crate::program::say;
+use crate::program::warn;
 use crate::worker::protocol::Job;
 
 #[derive(clap::Args)]
@@ -71,7 +71,7 @@ pub fn run(mut arguments: Arguments) -> miette::Result<ExitCode> {
     let shot = Shot::read(&values);
     let path = experiment.path("scene", &shot.scene);
     let loaded = gibench_scenes::load(&path.to_string_lossy(), arguments.folder.data.as_deref())?;
-    loaded.warnings.iter().for_each(|warning| say(format!("Warning: {warning}")));
+    warn(&loaded.warnings);
     let camera = experiment.camera(&shot, &loaded.scene.cameras)?;
     let job = Inputs::of_shaders(&experiment, std::slice::from_ref(&values))?.job(values);
     let gpu = shot.tracer.open(arguments.device.as_deref()).into_diagnostic()?;
@@ -122,9 +122,7 @@ fn render(
     let world = World::with_tracer(gpu, scene, shot.tracer)?.shaded(shot.materials)?;
     world.tracer().check_shaders(&job.shaders)?;
     let view = View::new(&world, camera, width, height)?;
-    if view.sees_nothing()? {
-        say(format!("Warning: {}", crate::scores::SEES_NOTHING));
-    }
+    warn(view.sees_nothing()?.then_some(crate::scores::SEES_NOTHING));
     gpu.use_shaders(job.shaders);
     let build = method.build(&world, &job.values, playback.seed)?;
     let mut renderer = Renderer::new(&build, &view, &job.values, playback.seed)?;
@@ -132,7 +130,7 @@ fn render(
         indicatif::ProgressBar::new(playback.frames.into()).with_finish(indicatif::ProgressFinish::AndClear);
     bar.wrap_iter(1..=playback.frames).try_for_each(|frames| renderer.render(frames))?;
     drop(bar);
-    renderer.warnings()?.iter().for_each(|warning| say(format!("Warning: {warning}")));
+    warn(renderer.warnings()?);
     let image = match shown {
         Shown::Layer(layer) => renderer.image(layer)?,
         Shown::Debug(view) => renderer.debug_view(view.name)?,

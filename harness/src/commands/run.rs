@@ -13,7 +13,7 @@ use crate::inputs::Inputs;
 use crate::interrupt;
 use crate::layout::{self, Layouts};
 use crate::plan::Plan;
-use crate::program::{self, Program, say};
+use crate::program::{self, Program, say, warn};
 use crate::runner::Runner;
 use crate::schedule::{self, Shard};
 use crate::store::{self, Manifest, Store};
@@ -100,10 +100,6 @@ pub(super) fn execute(
         return Ok(interrupt::EXIT_STATUS.into());
     }
     after_checks(status)
-}
-
-fn warn<'a>(notes: impl IntoIterator<Item = &'a String>) {
-    notes.into_iter().for_each(|note| say(format!("Warning: {note}")));
 }
 
 fn manifest(

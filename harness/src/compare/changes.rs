@@ -99,12 +99,8 @@ pub fn compare<'a>(runs: &'a [Run], rules: &Rules, minimum: MinimumEffect) -> Ve
         let runs = [&runs[0], run];
         let pairing = pairing::pair(runs, rules);
         let rows: Vec<&Row> = runs.iter().flat_map(|run| &run.outcome.rows).collect();
-        let names = grouped(runs.iter().flat_map(|run| &run.outcome.parameters), |name| *name);
-        let mut keys =
-            settings::distinguishing(&rows, &names.iter().map(|same| same[0].as_str()).collect::<Vec<_>>());
-        if !keys.contains(&"method") {
-            keys.insert(0, "method");
-        }
+        let names = runs.iter().flat_map(|run| &run.outcome.parameters).map(String::as_str);
+        let keys = settings::naming_among(&rows, &settings::distinct(names));
         Comparison { runs, changes: unjudged(runs, &pairing.pairs), pairing, keys }
     };
     let mut comparisons: Vec<Comparison> = runs[1..].iter().map(against_baseline).collect();

@@ -1,6 +1,5 @@
 //! What `--out` writes: tables, charts and `compare.html`.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use miette::{Result, bail};
@@ -13,7 +12,7 @@ use crate::outcome::Row;
 use crate::report::figure::{Figure, Mark, Panel, Shape};
 use crate::report::section::{Block, Section, TABLES_FOLDER, write_page};
 use crate::report::table::Table;
-use crate::report::{columns, gallery, tables, text};
+use crate::report::{columns, gallery, settings, tables, text};
 use crate::statistics::Estimate;
 
 pub const PAGE: &str = "compare.html";
@@ -70,10 +69,9 @@ fn identify(points: &[(&Comparison, [Option<&Row>; 2])], comparisons: &[Comparis
     table.texts("run", points.iter().map(|(comparison, _)| Some(&comparison.runs[1].label)));
     table.integers("baseline_point", points.iter().map(|(_, rows)| Some(rows[0]?.point)));
     table.integers("point", points.iter().map(|(_, rows)| Some(rows[1]?.point)));
-    let mut seen = BTreeSet::new();
     let names =
         comparisons.iter().flat_map(|comparison| comparison.runs).flat_map(|run| &run.outcome.parameters);
-    for name in names.filter(|name| seen.insert(*name)) {
+    for name in settings::distinct(names) {
         table.values(
             name,
             &points.iter().map(|(_, rows)| rows[0].or(rows[1])?.parameters.get(name)).collect::<Vec<_>>(),

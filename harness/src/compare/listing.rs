@@ -7,6 +7,7 @@ use crate::report::settings::grouped;
 use crate::report::spmv::Listing;
 use crate::report::text_table::{Cell, TextTable};
 use crate::report::{columns, tables, text};
+use crate::statistics::geometric_mean;
 
 const PAGE_ROWS: usize = 500;
 const TERMINAL_CHANGES: usize = 30;
@@ -85,9 +86,8 @@ fn tallies(comparison: &Comparison) -> Vec<Vec<String>> {
             let count = changes.iter().filter(|change| change.judgement.verdict == verdict).count();
             (count > 0).then(|| format!("{count} {}", changes[0].quantity.word(verdict)))
         });
-        let logs: Vec<f64> =
-            changes.iter().filter_map(|change| Some(change.judgement.ratio?.value.ln())).collect();
-        let mean = (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp());
+        let ratios = changes.iter().filter_map(|change| Some(change.judgement.ratio?.value));
+        let mean = geometric_mean(&Vec::from_iter(ratios));
         let name = if changes[0].measure == PASS_MEASURE { "passes" } else { changes[0].measure };
         vec![name.to_owned(), counts.collect::<Vec<_>>().join(", "), mean.map_or("-".to_owned(), ratio)]
     };

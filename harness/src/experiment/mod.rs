@@ -68,12 +68,8 @@ pub fn grouped(number: impl Into<u128>) -> String {
 }
 
 impl Experiment {
-    /// Reads a file or a built-in experiment at the paper scale, and applies the arguments of `--set`.
-    pub fn load(name: &str, assignments: &[String]) -> miette::Result<Self> {
-        Self::load_at(name, assignments, Scale::Paper)
-    }
-
-    pub fn load_at(name: &str, assignments: &[String], scale: Scale) -> miette::Result<Self> {
+    /// Reads a file or a built-in experiment, and applies the arguments of `--set`.
+    pub fn load(name: &str, assignments: &[String], scale: Scale) -> miette::Result<Self> {
         Self::join(&[Source::find(name, Path::new(""))?], assignments, scale)
     }
 

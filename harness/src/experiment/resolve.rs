@@ -8,6 +8,7 @@ use super::keys::{Measuring, Supervision};
 use super::layer::{Layer, standard_key};
 use super::sweep::{Axis, Exclusion, Sweep};
 use super::{Mentions, values};
+use crate::report::settings::distinct;
 use crate::spmv::{SCENE_KEYS, Source};
 use crate::subject::Subject;
 
@@ -17,13 +18,8 @@ pub struct Stack<'a>(pub Vec<&'a Layer>);
 /// Every key that a sweep of these subjects takes.
 fn keys_of(subjects: &[Subject]) -> Vec<&'static str> {
     let own = subjects.iter().flat_map(|subject| subject.parameters());
-    let mut keys = Vec::new();
-    for name in own.chain(Supervision::list()).chain(Measuring::list()).map(|parameter| parameter.name) {
-        if !keys.contains(&name) {
-            keys.push(name);
-        }
-    }
-    [keys, vec!["zip", "exclude"]].concat()
+    let all = own.chain(Supervision::list()).chain(Measuring::list());
+    distinct(all.map(|parameter| parameter.name).chain(["zip", "exclude"]))
 }
 
 /// Checks that one of `subjects` takes each key of the layer, those in `zip` and `exclude` too.

@@ -223,8 +223,9 @@ fn the_resolved_file_gives_the_same_points_from_another_folder() {
     file("my \"room\".toml", "");
     let text = "scene = ['box', 'my \"room\".toml']\nframes = [1, 2]\nzip = ['scene', 'frames']\nseed = [1, 2]\n\
                 exclude = { seed = 1, reference.samples = 8, frames = 2 }\ntiming.budget_s = 1\nreference.samples = 8";
-    let original = Experiment::load(&file("a.toml", text), &[]).unwrap();
-    let resolved = Experiment::load(&file("results/b.toml", &original.to_toml().unwrap()), &[]).unwrap();
+    let original = Experiment::load(&file("a.toml", text), &[], Scale::Paper).unwrap();
+    let resolved =
+        Experiment::load(&file("results/b.toml", &original.to_toml().unwrap()), &[], Scale::Paper).unwrap();
     assert_eq!((&resolved.name, &resolved.sweeps), (&original.name, &original.sweeps));
     assert_eq!(Plan::new(&resolved.sweeps).len(), 3);
 }
@@ -232,7 +233,7 @@ fn the_resolved_file_gives_the_same_points_from_another_folder() {
 #[test]
 fn built_in_experiments_are_valid_and_name_no_paths() {
     for built_in in gibench_experiments::all() {
-        let experiment = Experiment::load(built_in.name, &[]).unwrap();
+        let experiment = Experiment::load(built_in.name, &[], Scale::Paper).unwrap();
         assert!(experiment.mentions.values().all(|mention| mention.path.is_none()), "{}", built_in.name);
         assert!(
             !built_in.summary().is_empty() && Plan::new(&experiment.sweeps).len() > 1,

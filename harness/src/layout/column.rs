@@ -86,12 +86,7 @@ pub fn widen(outcome: &mut Outcome) {
                 ));
             }
         }
-        for (name, Estimate { value, interval }) in added {
-            let ends = interval.into_iter().flat_map(|(low, high)| [("_low", low), ("_high", high)]);
-            let numbers = ends.chain([("", value)]);
-            row.results
-                .extend(numbers.map(|(ending, number)| (format!("{name}{ending}"), Value::Number(number))));
-        }
+        added.into_iter().for_each(|(name, estimate)| columns::insert(&mut row.results, &name, estimate));
     }
 }
 

@@ -10,6 +10,7 @@ use crate::outcome::Outcome;
 use crate::plan::Point;
 use crate::report::figure::Figure;
 use crate::report::section::{Block, Section};
+use crate::report::text_table;
 use crate::store::Manifest;
 
 pub const FOLDER: &str = "figures";
@@ -97,6 +98,6 @@ impl Made {
     }
 
     pub fn add_table(&mut self, path: &str) {
-        self.files.extend(["csv", "md", "tex"].map(|ending| format!("{path}.{ending}")));
+        self.files.extend(text_table::EXTENSIONS.map(|ending| format!("{path}.{ending}")));
     }
 }

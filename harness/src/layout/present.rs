@@ -13,7 +13,7 @@ use crate::experiment::Scale;
 use crate::outcome::Outcome;
 use crate::program::say;
 use crate::report::section::{self, Block, Section};
-use crate::report::{self, gallery, spmv, summary, tables, text};
+use crate::report::{self, gallery, summary, tables, text};
 use crate::store::Manifest;
 
 pub const INDEX: &str = "index.html";
@@ -43,7 +43,6 @@ pub fn present(
     if manifest.layouts.is_index {
         // The numbers first: they outlive any trouble with a picture.
         tables::write(outcome, folder)?;
-        spmv::write_ceilings(outcome, folder)?;
     }
 
     let mut widened = outcome.clone();
@@ -130,6 +129,6 @@ fn opening(outcome: &Outcome, manifest: &Manifest) -> Section {
     let mut blocks = vec![Block::Text(summary::tally(outcome))];
     blocks.extend(warnings.into_iter().map(Block::Warning));
     blocks.push(Block::Facts(outcome.provenance.clone()));
-    blocks.push(Block::downloads(&["points", "passes", "samples", "frames", "buffers"]));
+    blocks.push(Block::downloads(&tables::NAMES));
     Section::new("The run", blocks)
 }

@@ -3,14 +3,14 @@
 use gibench_kernels::parameter::{Value, Values};
 
 use crate::experiment::presets;
-use crate::report::settings::grouped;
+use crate::report::settings::{VALUE_CHARACTERS, grouped};
 use crate::report::text;
 use crate::statistics::Estimate;
 use crate::subject::{Subject, rendering_parameters};
 
 /// Settings whose values speak for themselves.
 const BARE: [&str; 4] = ["method", "preset", "scene", "resolution"];
-const VALUE_CHARACTERS: usize = 40;
+
 pub const ON_A_CPU: &str = "Times are from a CPU, and say nothing about a GPU.";
 
 pub fn shown(value: &Value) -> String {

@@ -8,6 +8,7 @@ use crate::outcome::{Outcome, Row};
 /// Stated even when the whole run shares them.
 const ALWAYS_STATED: [&str; 6] = ["scene", "matrix", "resolution", "frames", "cache", DEVICE];
 const LISTED_VALUES: usize = 8;
+pub const WHISKERS: &str = "Whiskers: 95% confidence intervals, where wide enough to see.";
 pub const HOLLOW: &str = "Hollow: noise-limited (under three times the reference's noise).";
 
 pub fn title(chart: &Chart, rows: &[&Row]) -> String {
@@ -50,7 +51,7 @@ pub fn notes(chart: &Chart, rows: &[&Row], outcome: &Outcome) -> Vec<String> {
     let has_interval =
         |row, column| columns::estimate(row, column).is_some_and(|found| found.interval.is_some());
     if rows.iter().any(|row| has_interval(row, &chart.x) || has_interval(row, &chart.y)) {
-        notes.push("Whiskers: 95% confidence intervals, where wide enough to see.".to_owned());
+        notes.push(WHISKERS.to_owned());
     }
     if rows.iter().any(|row| columns::is_marked(row, &chart.y)) {
         notes.push(HOLLOW.to_owned());

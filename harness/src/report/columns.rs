@@ -1,6 +1,6 @@
 //! The standard results: their order, units and labels, and how to read one from a row.
 
-use gibench_kernels::parameter::Value;
+use gibench_kernels::parameter::{Value, Values};
 
 use crate::outcome::Row;
 use crate::statistics::Estimate;
@@ -73,6 +73,16 @@ pub fn estimate(row: &Row, column: &str) -> Option<Estimate> {
     let read = |name: &str| row.results.get(name).and_then(number);
     let value = read(column)?;
     Some(Estimate { value, interval: read(&format!("{column}_low")).zip(read(&format!("{column}_high"))) })
+}
+
+/// Writes `NAME`, `NAME_low` and `NAME_high`. A rate over a time of zero is left out.
+pub fn insert(results: &mut Values, name: &str, Estimate { value, interval }: Estimate) {
+    let parts =
+        [("", Some(value)), ("_low", interval.map(|ends| ends.0)), ("_high", interval.map(|ends| ends.1))];
+    for (suffix, number) in parts {
+        let number = number.filter(|number| number.is_finite());
+        results.extend(number.map(|number| (format!("{name}{suffix}"), Value::Number(number))));
+    }
 }
 
 /// A result in the [`unit`] that people read it in.

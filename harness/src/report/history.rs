@@ -86,7 +86,7 @@ fn figure(sweep: &Sweep, (column, read): (&str, Read), outcome: &Outcome) -> Opt
     if panels.iter().flat_map(|panel| &panel.marks).any(|mark| mark.noise_limited) {
         notes.push(caption::HOLLOW.to_owned());
     }
-    // With many keys, full names would be cut off where they differ.
+    // With many keys, full names would bury where they differ.
     let has_base = series_keys.len() > KEYS_IN_LEGEND;
     if has_base {
         notes.push(format!("The base has {}.", settings::describe(example, &series_keys)));

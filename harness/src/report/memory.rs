@@ -24,7 +24,7 @@ pub fn table(rows: &[Row]) -> Table {
 pub fn page_table(sweep: &Sweep) -> Option<TextTable> {
     let rows = settings::spread(&sweep.rows, ROWS_PER_METHOD);
     let names = rows.iter().flat_map(|row| &row.buffers).map(|(name, _)| name.as_str());
-    let names: Vec<&str> = settings::grouped(names, |name| *name).iter().map(|same| same[0]).collect();
+    let names = settings::distinct(names);
     let keys: Vec<&str> = sweep.axes.iter().flat_map(|axis| axis.keys.iter().copied()).collect();
     let totals = [ARTICLE_BYTES, "gi_bytes"].map(|total| columns::first_present(&[total], &rows));
     let totals = || totals.into_iter().flatten();

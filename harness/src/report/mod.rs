@@ -53,7 +53,6 @@ pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
 pub fn write_with(outcome: &Outcome, folder: &Path, sections: Vec<section::Section>) -> Result<()> {
     // The numbers first: they outlive any trouble with a picture.
     tables::write(outcome, folder)?;
-    spmv::write_ceilings(outcome, folder)?;
 
     let sweeps = summary::sweeps(outcome);
     let mut charts = choose::charts(&sweeps, &settings::keys(outcome));

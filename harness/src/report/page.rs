@@ -68,7 +68,7 @@ fn saved(heading: &str, prefix: &str, tables: Vec<TextTable>, folder: &Path) -> 
 
 fn overview(outcome: &Outcome, sweeps: &[Sweep]) -> Section {
     let notes = [outcome.notes.clone(), summary::warnings(outcome), summary::idle_notes(sweeps)].concat();
-    let mut names = vec!["points", "passes", "samples", "frames", "buffers"];
+    let mut names = tables::NAMES.to_vec();
     names.extend((!outcome.ceilings.is_empty()).then_some(spmv::CEILINGS_TABLE));
     let mut blocks = vec![Block::Text(summary::tally(outcome) + ".")];
     blocks.extend(notes.into_iter().map(Block::Warning));

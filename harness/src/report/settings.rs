@@ -11,7 +11,7 @@ use crate::outcome::{Outcome, Row, Status};
 
 /// Times from two devices are as different as times from two settings, so the device counts as one.
 pub const DEVICE: &str = "device";
-const VALUE_CHARACTERS: usize = 40;
+pub const VALUE_CHARACTERS: usize = 40;
 
 /// One value of a setting. None where the setting does not apply or is not set.
 pub type Level = Option<Value>;
@@ -87,7 +87,11 @@ fn differences<'a>(a: &'a Row, b: &'a Row) -> Vec<&'a str> {
 
 /// The settings by which a point of the run is named: its method, and those that tell it from others.
 pub fn naming(outcome: &Outcome) -> Vec<&str> {
-    let mut varying = distinguishing(&outcome.rows.iter().collect::<Vec<_>>(), &keys(outcome));
+    naming_among(&Vec::from_iter(&outcome.rows), &keys(outcome))
+}
+
+pub fn naming_among<'a>(rows: &[&Row], keys: &[&'a str]) -> Vec<&'a str> {
+    let mut varying = distinguishing(rows, keys);
     if !varying.contains(&"method") {
         varying.insert(0, "method");
     }
@@ -124,6 +128,12 @@ pub fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn
         groups[place].push(item);
     }
     groups
+}
+
+/// Each item once, in order of first appearance.
+pub fn distinct<T: Clone + Hash + Eq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }
 
 /// At most `limit` of the items, evenly spread and including both ends.

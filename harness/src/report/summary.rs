@@ -117,8 +117,7 @@ pub fn headline_columns(rows: &[&Row]) -> Vec<&'static str> {
         &["response_ms"],
         &["gb_per_s"],
     ];
-    let found = choices.iter().filter_map(|choices| columns::first_present(choices, rows));
-    grouped(found, |column| *column).into_iter().map(|same| same[0]).collect()
+    settings::distinct(choices.iter().filter_map(|choices| columns::first_present(choices, rows)))
 }
 
 /// A column's name, in the unit of [`cell`].

@@ -1,4 +1,4 @@
-//! A run's tables: `points`, `passes`, `samples`, `frames` and `buffers`.
+//! A run's tables.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -7,9 +7,11 @@ use miette::Result;
 
 use super::columns::{self, STANDARD};
 use super::table::Table;
-use super::{history, memory, summary};
+use super::{history, memory, spmv, summary};
 use crate::outcome::{Outcome, Row, Stage, Status};
 
+/// The tables that every run has.
+pub const NAMES: [&str; 5] = ["points", "passes", "samples", "frames", "buffers"];
 /// A large run has tens of millions of samples, so they are written in parts.
 const POINTS_PER_PART: usize = 200;
 
@@ -17,6 +19,7 @@ pub fn write(outcome: &Outcome, folder: &Path) -> Result<()> {
     points(outcome).write(folder, "points")?;
     passes(&outcome.rows).write(folder, "passes")?;
     memory::table(&outcome.rows).write(folder, "buffers")?;
+    spmv::write_ceilings(outcome, folder)?;
     let in_parts = |table: fn(&[Row]) -> Table, name| {
         let mut parts = outcome.rows.chunks(POINTS_PER_PART).map(table);
         parts.next().unwrap_or_else(|| table(&[])).write_followed_by(parts, folder, name)

@@ -11,7 +11,7 @@ use super::results::{self, Timing};
 use crate::compare::spmv::speedups;
 use crate::outcome::{Outcome, PassRow, Row, Stage, Status};
 use crate::report::spmv::{Case, fastest};
-use crate::report::text;
+use crate::report::{columns, text};
 use crate::statistics::{outliers, series_median};
 
 /// The `method` of their rows.
@@ -131,7 +131,7 @@ impl Peer {
             .filter_map(|(name, value)| Some((name.to_owned(), value?)))
             .collect();
         let time = series_median(&given.samples_ms);
-        results::insert(&mut results, "spmv_ms", time);
+        columns::insert(&mut results, "spmv_ms", time);
         let pass = PassRow {
             pass: "product".to_owned(),
             stage: Stage::Product,
@@ -183,15 +183,15 @@ fn add_speedups(outcome: &mut Outcome) {
         let peer = fastest(&case.peers)?;
         let label = format!("{} {}", peer.parameters["library"], peer.parameters["format"]);
         let pairs: Vec<[&Row; 2]> = case.ours.iter().map(|ours| [peer, ours]).collect();
-        let columns = pairs.iter().zip(speedups(&pairs)).map(|([_, ours], speedup)| {
+        let added = pairs.iter().zip(speedups(&pairs)).map(|([_, ours], speedup)| {
             let mut added = Values::from([
                 ("peer".to_owned(), Value::Text(label.clone())),
                 ("peer_ms".to_owned(), peer.results["spmv_ms"].clone()),
             ]);
-            speedup.into_iter().for_each(|speedup| results::insert(&mut added, "speedup", speedup));
+            speedup.into_iter().for_each(|speedup| columns::insert(&mut added, "speedup", speedup));
             (ours.point, added)
         });
-        Some(columns.collect::<Vec<_>>())
+        Some(added.collect::<Vec<_>>())
     };
     let mut added: std::collections::HashMap<usize, Values> =
         cases.iter().filter_map(against_fastest).flatten().collect();

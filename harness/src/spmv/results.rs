@@ -90,8 +90,10 @@ pub fn add_rates(row: &mut Row, repeats: &[Timing]) {
         // A lossy format stores less than the values.
         ("value_floor_ms", floor(value_bytes).filter(|_| !is_lossy(row))),
     ];
+    // Other points give this name to the time of an empty pass, which must not pass for a product's floor.
+    row.results.remove("floor_ms");
     for (name, estimate) in estimates {
-        estimate.into_iter().for_each(|estimate| insert(&mut row.results, name, estimate));
+        estimate.into_iter().for_each(|estimate| columns::insert(&mut row.results, name, estimate));
     }
     row.results
         .extend(plateau.and(moved_bytes).map(|_| ("cached".to_owned(), Value::Flag(peak_share.is_none()))));
@@ -113,14 +115,4 @@ fn rate(repeats: &[Timing], amount: impl Fn(&Timing) -> Option<f64>) -> Option<E
 
 pub fn is_lossy(row: &Row) -> bool {
     row.results.get("lossy") == Some(&Value::Flag(true))
-}
-
-/// Writes `NAME`, `NAME_low` and `NAME_high`. A rate over a time of zero is left out.
-pub fn insert(results: &mut Values, name: &str, Estimate { value, interval }: Estimate) {
-    let parts =
-        [("", Some(value)), ("_low", interval.map(|ends| ends.0)), ("_high", interval.map(|ends| ends.1))];
-    for (suffix, number) in parts {
-        let number = number.filter(|number| number.is_finite());
-        results.extend(number.map(|number| (format!("{name}{suffix}"), Value::Number(number))));
-    }
 }

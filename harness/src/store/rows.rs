@@ -11,10 +11,9 @@ use super::{IMAGES, Manifest, Trial, read_trial, usual_canaries_ms};
 use crate::experiment::keys::Measuring;
 use crate::outcome::{Outcome, PassRow, Row, Status};
 use crate::plan::{Plan, Point};
-use crate::report::columns::number;
+use crate::report::columns::{insert, number};
 use crate::report::text::rounded;
-use crate::spmv;
-use crate::statistics::{self, Estimate};
+use crate::{spmv, statistics};
 
 /// Reads a run's folder. It takes no GPU and none of the run's inputs.
 pub fn load(folder: &Path) -> miette::Result<Outcome> {
@@ -149,22 +148,15 @@ fn row(
 
 fn results(trials: &[Trial], usual_ms: &BTreeMap<String, f64>) -> Values {
     let mut results = trials[0].facts.clone();
-    let mut insert = |name: &str, Estimate { value, interval }| {
-        results.insert(name.to_owned(), Value::Number(value));
-        if let Some((low, high)) = interval {
-            results.insert(format!("{name}_low"), Value::Number(low));
-            results.insert(format!("{name}_high"), Value::Number(high));
-        }
-    };
     for name in trials[0].times_ms.keys() {
         let repeats: Vec<_> = trials.iter().filter_map(|trial| trial.times_ms.get(name).cloned()).collect();
-        insert(name, statistics::repeated_median(&repeats));
+        insert(&mut results, name, statistics::repeated_median(&repeats));
     }
     for name in trials[0].scores.keys() {
         if let Some(scores) =
             trials.iter().map(|trial| trial.scores.get(name).copied()).collect::<Option<Vec<_>>>()
         {
-            insert(name, statistics::mean(&scores));
+            insert(&mut results, name, statistics::mean(&scores));
         }
     }
     let products = [

@@ -31,7 +31,8 @@ fn a_suite_is_run_resumed_joined_by_a_peer_and_compared() {
             (facts["hash"].clone(), facts["nnz"].clone())
         );
         assert_eq!(row.parameters.contains_key("voxels"), matrix == "box.mtx");
-        assert!(number(row, "rel_error") < 1e-5 && !row.results.contains_key("peak_share"));
+        assert!(number(row, "rel_error") < 1e-5);
+        assert!(["peak_share", "floor_ms"].iter().all(|name| !row.results.contains_key(*name)), "{row:?}");
         let bytes = number(row, "gb_per_s") * number(row, "spmv_ms") * 1e6 / number(row, "moved_bytes");
         assert!((bytes - 1.0).abs() < 1e-6, "{row:?}");
     }

@@ -3,7 +3,6 @@
 use std::ffi::CStr;
 
 use ash::{ext, khr, vk};
-use serde::{Deserialize, Serialize};
 
 use super::features::{Essentials, Feature};
 use super::instance::Instance;
@@ -11,7 +10,7 @@ use super::limits::{self, GroupLimits};
 use super::rays::RaySupport;
 use crate::{Error, Result};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DeviceInfo {
     pub index: usize,
     pub name: String,

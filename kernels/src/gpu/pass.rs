@@ -7,7 +7,6 @@ use std::fmt::{Display, Write};
 use std::rc::Rc;
 
 use glam::UVec3;
-use serde::{Deserialize, Serialize};
 
 use super::buffer::RawBuffer;
 use super::{Buffer, Data, Declarations, Structure};
@@ -34,7 +33,7 @@ gpu_struct! {
 }
 
 /// The sums that a pass's time counts towards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// G-buffer and direct light, the same for all methods.
     Shared,

@@ -2,15 +2,13 @@
 
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
 use super::pass::{ARGUMENT_BYTES, Work};
 use super::pipeline::Pipeline;
 use super::queue::MAX_PASSES;
 use super::{Gpu, Holdings, Pass, Role};
 use crate::Result;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PassTime {
     pub name: String,
     pub role: Role,

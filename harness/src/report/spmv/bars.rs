@@ -2,8 +2,9 @@
 
 use gibench_scenes::matrix::Generator;
 
+use crate::report::caption::WHISKERS;
 use crate::report::figure::{Figure, MAX_BARS, MAX_SERIES, Mark, Panel, Shape};
-use crate::report::settings::grouped;
+use crate::report::settings::distinct;
 use crate::statistics::Estimate;
 
 /// The ladder's eight matrices, and a few more.
@@ -54,11 +55,9 @@ pub fn single(caption: Caption, bars: &[Bar]) -> Option<Figure> {
 fn place(caption: Caption, bars: &[Bar], shape: fn(Vec<String>) -> Shape) -> Option<Figure> {
     let Caption { name, title, mut notes, category_label, value_label } = caption;
     let mut names = |name: fn(&Bar) -> &String, limit: usize, noun: &str| {
-        let groups = grouped(bars, |bar| name(bar));
-        notes.extend(
-            (groups.len() > limit).then(|| format!("Only the first {limit} of {} {noun}.", groups.len())),
-        );
-        groups.iter().take(limit).map(|same| name(same[0]).clone()).collect::<Vec<_>>()
+        let all = distinct(bars.iter().map(name));
+        notes.extend((all.len() > limit).then(|| format!("Only the first {limit} of {} {noun}.", all.len())));
+        all.into_iter().take(limit).cloned().collect::<Vec<_>>()
     };
     let titles = names(|bar| &bar.panel, MAX_PANELS, "panels");
     let categories = names(|bar| &bar.category, MAX_BARS, "groups of bars");
@@ -77,10 +76,9 @@ fn place(caption: Caption, bars: &[Bar], shape: fn(Vec<String>) -> Shape) -> Opt
 
     let (labels, keys): (Vec<String>, Vec<Option<String>>) =
         categories.iter().map(|name| without_keys(name)).unzip();
-    let keys: Vec<String> =
-        grouped(keys.iter().flatten(), |keys| *keys).iter().map(|same| same[0].clone()).collect();
+    let keys = distinct(keys.into_iter().flatten());
     notes.extend((!keys.is_empty()).then(|| format!("Settings in order: {}.", keys.join("; "))));
-    notes.push("Whiskers: 95% confidence intervals, where wide enough to see.".to_owned());
+    notes.push(WHISKERS.to_owned());
     let (x_label, y_label) = (category_label.to_owned(), value_label.to_owned());
     (!bars.is_empty()).then(|| Figure {
         name,

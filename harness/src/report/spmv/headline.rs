@@ -3,12 +3,13 @@
 use gibench_kernels::parameter::Value;
 use indicatif::HumanBytes;
 
-use super::{Case, conditions, geometric_mean, is_auto, kernel_name, matrix_name};
+use super::{Case, conditions, is_auto, kernel_name, matrix_name};
 use crate::outcome::{Outcome, Row};
 use crate::report::settings::grouped;
 use crate::report::text_table::{Cell, TextTable};
 use crate::report::{columns, summary, text};
 use crate::spmv::results::is_lossy;
+use crate::statistics::geometric_mean;
 
 const TERMINAL_ROWS: usize = 24;
 const PAGE_ROWS: usize = 500;

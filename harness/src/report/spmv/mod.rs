@@ -76,11 +76,6 @@ pub fn conditions(row: &Row) -> String {
     CONDITIONS.map(|key| settings::show(row, key)).join(", ")
 }
 
-pub fn geometric_mean(ratios: &[f64]) -> Option<f64> {
-    (!ratios.is_empty())
-        .then(|| (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp())
-}
-
 impl<'a> Case<'a> {
     /// Those that have a row of ours.
     pub fn all(outcome: &'a Outcome) -> Vec<Self> {

@@ -1,0 +1,132 @@
+//! Every command in the manual runs. CI makes them small or dry, and the ignored tests take them as written.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use super::lines::{self, Line, Part};
+use super::pages::{self, repository};
+use super::reader::Reader;
+use crate::sandbox::Sandbox;
+
+/// Follows each page in order. A run that an earlier page has shown is not repeated.
+fn follow(is_wanted: impl Fn(&Line) -> bool, act: impl Fn(&mut Reader, &Line)) {
+    let (mut seen, mut count) = (BTreeSet::new(), 0);
+    for page in pages::all() {
+        let mut lines = lines::of(&page);
+        lines.retain(|line| {
+            let is_costly =
+                ["gibench run", "gibench render"].iter().any(|start| line.text.starts_with(start));
+            is_wanted(line) && (seen.insert(line.text.clone()) || !is_costly)
+        });
+        if !lines.is_empty() {
+            let mut reader = Reader::new(&page);
+            lines.iter().for_each(|line| act(&mut reader, line));
+            count += lines.len();
+        }
+    }
+    assert!(count > 0);
+    eprintln!("{count} commands");
+}
+
+fn as_written(part: Part) {
+    follow(|line| line.part == part, Reader::run_as_written);
+}
+
+#[test]
+fn every_gibench_command_runs_small_or_dry() {
+    follow(
+        |line| line.arguments().is_some(),
+        |reader, line| {
+            eprintln!("$ {}", line.text);
+            let arguments = line.arguments().unwrap();
+            let plan = reader.dry_run(&arguments);
+            if matches!(line.part, Part::Cpu | Part::Large) {
+                reader.run_small(&arguments, plan.as_deref());
+            }
+        },
+    );
+}
+
+#[test]
+fn every_script_exists_and_every_command_has_a_part() {
+    let runner = std::fs::read_to_string(repository().join("scripts/test")).unwrap();
+    for page in pages::all() {
+        for word in page.code().iter().flat_map(|code| code.text.split_whitespace()) {
+            let is_path =
+                ["scripts/", "notebooks/", "kernels/", "harness/"].iter().any(|top| word.starts_with(top));
+            assert!(!is_path || repository().join(word).exists(), "{:?}: {word}", page.path);
+        }
+        for Line { text, part, .. } in lines::of(&page) {
+            let program = text.split(' ').next().unwrap();
+            assert!(part != Part::Tests || runner.contains(program), "scripts/test does not run {program}");
+        }
+    }
+}
+
+/// zsh takes bare brackets for a pattern, and refuses the command.
+#[test]
+fn lists_in_commands_are_quoted() {
+    for Line { text, .. } in pages::all().iter().flat_map(lines::of) {
+        assert!(text.split('\'').step_by(2).all(|unquoted| !unquoted.contains('[')), "{text}");
+    }
+}
+
+#[test]
+#[ignore = "scripts/test --full cpu"]
+fn as_written_cpu() {
+    as_written(Part::Cpu);
+}
+
+#[test]
+#[ignore = "scripts/test --full gpu"]
+fn as_written_gpu() {
+    let devices = Sandbox::new().run("devices", 0).stdout;
+    if devices.contains("default; CPU") {
+        return eprintln!("skipped: the manual's commands that need a GPU, since there is none");
+    }
+    // These two read what the commands before them wrote.
+    let reads_runs =
+        |line: &Line| ["gibench compare", "gibench import"].iter().any(|it| line.text.starts_with(it));
+    let has_cupy = Command::new("python3").args(["-c", "import cupy"]).status().is_ok_and(|it| it.success());
+    if !has_cupy {
+        eprintln!("skipped: the commands for cuSPARSE, which need CuPy");
+    }
+    let is_wanted = |line: &Line| matches!(line.part, Part::Gpu | Part::Large) || reads_runs(line);
+    follow(|line| is_wanted(line) && (has_cupy || !line.text.contains("cusparse")), Reader::run_as_written);
+}
+
+#[test]
+#[ignore = "scripts/test --full reproduce"]
+fn as_written_reproduce() {
+    as_written(Part::Reproduce);
+}
+
+#[test]
+#[ignore = "scripts/test --full slurm"]
+fn as_written_slurm() {
+    as_written(Part::Slurm);
+}
+
+#[test]
+#[ignore = "scripts/test --full blender"]
+fn as_written_blender() {
+    as_written(Part::Blender);
+}
+
+#[test]
+#[ignore = "scripts/test --full peers"]
+fn as_written_peers() {
+    as_written(Part::Peers);
+}
+
+#[test]
+#[ignore = "scripts/test --full cargo"]
+fn as_written_cargo() {
+    as_written(Part::Cargo);
+}
+
+#[test]
+#[ignore = "scripts/test --full install"]
+fn as_written_install() {
+    as_written(Part::Install);
+}

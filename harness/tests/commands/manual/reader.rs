@@ -45,8 +45,8 @@ impl Reader {
                 sandbox.write(name, &example);
             }
         }
-        // The last two are the Python environments of `scripts/test --full`.
-        for folder in ["scripts", "notebooks", "target/blender", "target/peers"].map(Path::new) {
+        // The last is the Python environment that `scripts/test --full` makes for `pip install`.
+        for folder in ["scripts", "notebooks", "target/peers"].map(Path::new) {
             symlink(repository().join(folder), sandbox.path("").join(folder.file_name().unwrap())).unwrap();
         }
         Self { sandbox, exports: String::new() }

@@ -2,7 +2,7 @@
 """Times gibench's path tracer and Mitsuba 3 on the CPU, at equal noise.
 
 Needs: pip install -r scripts/peers/mitsuba.txt
-DRJIT_LIBLLVM_PATH names LLVM's library, if the system's is as old as Debian 12's.
+Also LLVM's library: on Debian 12, libllvm19, since version 15 aborts.
 docs/speed.md describes the method.
 """
 
@@ -218,7 +218,13 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     add = parser.add_argument
-    add("scenes", nargs="+", type=Path, metavar="SCENE", help="a scene file")
+    add(
+        "scenes",
+        nargs="+",
+        type=Path,
+        metavar="SCENE",
+        help="a built-in name or a file",
+    )
     add("--seeds", type=int, default=4, choices=range(2, 65), metavar="2..64")
     add("--turns", type=int, default=3, choices=range(1, 65), metavar="1..64")
     add("--wall", action="store_true", help="time by the clock, not by processor time")
@@ -235,7 +241,9 @@ def main() -> None:
     )
     for scene in options.scenes:
         with tempfile.TemporaryDirectory() as folder:
-            compare(str(scene.resolve()), options, Path(folder))
+            compare(
+                str(scene.resolve() if scene.suffix else scene), options, Path(folder)
+            )
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ use std::process::Command;
 use super::lines::{self, Line, Part};
 use super::pages::{self, repository};
 use super::reader::Reader;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, expect};
 
 /// Follows each page in order. A run that an earlier page has shown is not repeated.
 fn follow(is_wanted: impl Fn(&Line) -> bool, act: impl Fn(&mut Reader, &Line)) {
@@ -47,8 +47,14 @@ fn every_gibench_command_runs_small_or_dry() {
     );
 }
 
+fn is_cargo_target(name: &str) -> bool {
+    let files = [format!("benches/{name}.rs"), format!("tests/{name}.rs"), format!("tests/{name}/main.rs")];
+    let has = |package| files.iter().any(|file| repository().join(package).join(file).exists());
+    ["harness", "kernels", "scenes"].into_iter().any(has)
+}
+
 #[test]
-fn every_script_exists_and_every_command_has_a_part() {
+fn every_command_parses_and_names_what_exists() {
     let runner = std::fs::read_to_string(repository().join("scripts/test")).unwrap();
     for page in pages::all() {
         for word in page.code().iter().flat_map(|code| code.text.split_whitespace()) {
@@ -57,9 +63,24 @@ fn every_script_exists_and_every_command_has_a_part() {
             assert!(!is_path || repository().join(word).exists(), "{:?}: {word}", page.path);
         }
         for Line { text, part, .. } in lines::of(&page) {
-            let program = text.split(' ').next().unwrap();
+            expect(Command::new("bash").args(["-nc", &text]), 0);
+            let words = Vec::from_iter(text.split(' '));
+            for pair in words.windows(2).filter(|pair| ["--bench", "--test"].contains(&pair[0])) {
+                assert!(is_cargo_target(pair[1]), "{:?}: {text}", page.path);
+            }
+            let program = words[0];
             assert!(part != Part::Tests || runner.contains(program), "scripts/test does not run {program}");
         }
+    }
+}
+
+#[test]
+fn the_table_of_commands_is_whole() {
+    let keys = pages::Page::read("docs/running.md").sections().remove(0).keys;
+    let help = Sandbox::new().run_without_gpu("--help", 0).stdout;
+    let listing = help.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    for name in listing.map(|line| line.split_whitespace().next().unwrap()).filter(|name| *name != "help") {
+        assert!(keys.iter().any(|key| key.split(' ').next() == Some(name)), "docs/running.md lacks `{name}`");
     }
 }
 

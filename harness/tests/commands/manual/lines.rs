@@ -5,7 +5,7 @@ use super::pages::Page;
 /// The part of the tests that runs a command as it is written.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Part {
-    /// It takes a CPU a minute or so at most.
+    /// It takes a CPU a few minutes at most.
     Cpu,
     /// Too long for a CPU as written, but CI runs it small.
     Large,

@@ -44,6 +44,7 @@ const PARTS: &[(&str, Part, &str)] = &[
     ("gibench reproduce", Part::Reproduce, ""),
     ("gibench spmv --scale small", Part::Cpu, ""),
     ("gibench spmv", Part::Gpu, ""),
+    ("shaders=[", Part::Large, ""),
     ("gibench run quick", Part::Cpu, ""),
     ("gibench run first.toml", Part::Cpu, ""),
     ("gibench run my.toml", Part::Cpu, ""),

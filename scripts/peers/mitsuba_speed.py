@@ -44,7 +44,7 @@ class Settings(NamedTuple):
 
 RIVALS: dict[str, list[Any]] = {
     "sky_weight": [0.0],
-    "rr_depth": [1, 2, 3, 8],
+    "rr_depth": [2, 3, 4, 8],
     "sampler": ["multijitter", "ldsampler"],
 }
 
@@ -148,7 +148,7 @@ class Mitsuba:
 
         @cache
         def cost(settings: Settings) -> float:
-            noise = variance([self.image(settings, seed) for seed in (101, 102)])
+            noise = variance([self.image(settings, seed) for seed in range(101, 105)])
             return noise * self.render_seconds(SCALAR, settings)
 
         best = Settings()

@@ -52,8 +52,9 @@ pub fn check_coverage(grid: &Grid, view: &View, finer_by: &str) -> Result<Vec<St
     let is_outside = |point: &&Vec3| point.min_element() < 0.0 || point.cmpgt(grid.size.as_vec3()).any();
     let outside_percent = 100 * points.iter().filter(is_outside).count() / points.len();
 
-    let too_coarse =
-        format!("the view spans only {span} voxels: raise `{finer_by}`, or set `gi_bounds` in the scene file");
+    let too_coarse = format!(
+        "the view spans only {span} voxels: raise `{finer_by}`, or set `gi_bounds` in the scene file"
+    );
     let uncovered =
         format!("{outside_percent}% of the surfaces in view lie outside `gi_bounds`, and get no `gi`");
     let warnings = [(span < FEWEST_VOXELS_IN_VIEW, too_coarse), (outside_percent >= 5, uncovered)];

@@ -175,8 +175,7 @@ impl Bind for Lighting {
             .flag("HAS_SHADOW_MAPS", self.maps.is_some())
             .gathered("lights", &self.lights)
             .value("light_count", self.lights.count() as u32)
-            .value("light_scale", self.state.scale)
-            .value("sky", self.sky());
+            .value("light_scale", self.state.scale);
         match &self.maps {
             Some((size, depths)) => pass.value("map_size", *size).output("shadow_maps", depths),
             None => pass,

@@ -124,7 +124,12 @@ impl World {
     }
 
     /// Whether the sky's light depends on the direction.
-    pub fn has_sky_map(&self) -> bool {
+    /// Under a map there is no `sky`, so that a user's shader that knows no map cannot light the scene wrongly.
+    pub(crate) fn with_uniform_sky(&self, pass: Pass) -> Pass {
+        if self.has_sky_map() { pass } else { pass.value("sky", self.lighting.sky()) }
+    }
+
+    pub(crate) fn has_sky_map(&self) -> bool {
         self.sky.is_map()
     }
 
@@ -140,7 +145,8 @@ impl World {
 
 impl Bind for World {
     fn bind(&self, pass: Pass) -> Pass {
-        pass.gathered("vertices", &self.vertices)
+        self.with_uniform_sky(pass)
+            .gathered("vertices", &self.vertices)
             .gathered("triangles", &self.triangles)
             .with(&self.geometry)
             .with(&*self.materials)

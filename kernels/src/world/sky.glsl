@@ -1,4 +1,4 @@
-// The sky's radiance by direction. `sky` is its mean, and the whole of it unless HAS_SKY_MAP.
+// The sky's radiance by direction. Unless HAS_SKY_MAP, it is `sky` in all of them.
 
 #if HAS_SKY_MAP
 #include "maths/sampling.glsl"

@@ -2,6 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
+use gibench_kernels::gpu::Pass;
 use gibench_kernels::{Layer, METHODS, Shading};
 use gibench_scenes::{Camera, Image, Material, Scene, Spots};
 use glam::Vec3;
@@ -148,4 +149,18 @@ fn a_mirror_shows_the_map() {
     for method in ["path", "radiosity"] {
         assert_color(method, &render(&view, method, coarse(method), 4).gi, Vec3::new(0.4, 1.8, 1.0), 0.03);
     }
+}
+
+#[test]
+fn a_shader_that_knows_only_a_uniform_sky_fails_under_a_map() {
+    let kernel = "void run(uint index) { gi.at[index] = sky; }";
+    let run = |scene: &Scene| {
+        let world = world(&gpu_with(&[("uniform.glsl", kernel)]), scene);
+        let gi = world.gpu.buffer::<Vec3>("gi", 1).unwrap();
+        world.gpu.run(&[Pass::new("uniform", "uniform.glsl").with(&world).output("gi", &gi).threads(1)])
+    };
+    let mut scene = grey_plate(Vec3::Y);
+    run(&scene).unwrap();
+    scene.set_sky_map(map(8, gradient), 0.0, Spots::InMap);
+    assert!(run(&scene).unwrap_err().to_string().contains("'sky'"));
 }

@@ -73,11 +73,13 @@ impl Relight {
                 .threads(solids.count() as u32)
         };
         let with_light = |name, shader| {
-            over_solids(name, shader)
+            frame
+                .view
+                .world
+                .with_uniform_sky(over_solids(name, shader))
                 .with(&build.normals)
                 .with(&self.specular)
                 .value("lambda", self.settings.lambda as f32)
-                .value("sky", lighting.sky())
                 .value("light_scale", lighting.state.scale)
                 .flag("HAS_SKY_MAP", frame.view.world.has_sky_map())
                 .input("escapes", &form_factors.escapes)

@@ -19,15 +19,13 @@ fn explained(page: &str, anchors: &[&str]) -> Names {
     sections.filter(|section| anchors.contains(&&*section.anchor)).flat_map(|section| section.keys).collect()
 }
 
-/// Those in its page's table, and those that the text calls a column.
+/// Those in its page's table.
 fn own_columns(method: &str) -> Names {
     let page = format!("docs/methods/{method}.md");
     if !repository().join(&page).exists() {
         return Names::new();
     }
-    let text = Page::read(&page).text;
-    let in_text = text.split("the column `").skip(1).map(|rest| rest.split('`').next().unwrap().to_owned());
-    in_text.chain(explained(&page, &["columns", "frame"])).collect()
+    explained(&page, &["columns"])
 }
 
 /// As the reference writes it: without an interval's ending, and with N for a number.

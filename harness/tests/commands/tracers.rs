@@ -44,5 +44,5 @@ fn rays_gives_a_checked_speed_and_refuses_an_empty_image() {
     let rays = line.split_whitespace().nth(3).unwrap();
     assert!(rays.parse::<u32>().unwrap() > 32, "{line}");
     assert_says(line, &format!("{rays} of {rays} checked rays agree"));
-    assert_says(&sandbox.run("rays box --resolution 0x8", 2).stderr, "like 1920x1080");
+    assert_says(&sandbox.run("rays box --resolution 0x8", 2).stderr, "1 to 16384 pixels a side");
 }

@@ -152,7 +152,7 @@ fn a_view_of_a_speck_in_the_bounds_is_told_to_raise_this_methods_own_parameter()
 #[test]
 fn what_no_camera_of_the_scene_sees_is_lit_too() {
     let mut scene = Scene { sky: Vec3::splat(3.0), ..floor(1.0) };
-    let world = world(&gibench_kernels::Gpu::open(None).unwrap(), &scene);
+    let world = world(&gpu_with(&[]), &scene);
     scene.cameras[0] = Camera::looking_at("below", -Vec3::Y * 0.5, Vec3::ZERO, 60.0);
     let below = gibench_kernels::View::new(&world, &scene.cameras[0], 16, 16).unwrap();
     assert_near("gi", light(&below, "", 2).gi.mean(), 1.5, 0.001);

@@ -7,7 +7,7 @@ use image::imageops::{self, FilterType};
 use image::{Rgb, RgbImage};
 use rayon::prelude::*;
 
-use crate::program::say;
+use crate::program::warn;
 use crate::report::draw::glyphs::{coverage, width_of};
 
 const WIDTH: u32 = 1800;
@@ -55,7 +55,7 @@ impl Tile {
         let [left, top, shown_width, shown_height] = self.region;
         let path = self.file.as_ref()?;
         let whole = image::open(path).map_err(|error| {
-            say(format!("Warning: {} is damaged ({error}). Run again to replace it", path.display()));
+            warn([format!("{} is damaged ({error}). Run again to replace it", path.display())]);
             "damaged".to_owned()
         })?;
         let whole = whole.into_rgb8();

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::Runner;
 use crate::experiment::keys::{Images, Measuring};
 use crate::plan::Point;
-use crate::program::say;
+use crate::program::{say, warn};
 use crate::report::text;
 use crate::schedule::Ticket;
 use crate::store;
@@ -24,7 +24,7 @@ fn is_lost(path: &Path) -> miette::Result<bool> {
     let is_exr = path.extension().is_some_and(|extension| extension == "exr");
     let is_damaged = if is_exr { Image::read(path).is_err() } else { image::open(path).is_err() };
     if is_damaged {
-        say(format!("Warning: {} is damaged, and will be replaced", path.display()));
+        warn([format!("{} is damaged, and will be replaced", path.display())]);
         std::fs::remove_file(path)
             .into_diagnostic()
             .wrap_err_with(|| format!("cannot replace {}", path.display()))?;

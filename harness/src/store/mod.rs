@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub use rows::{is_finished, load};
 pub use trial::{Conditions, PassSamples, Trial, usual_canaries_ms};
 
-use crate::program::say;
+use crate::program::{say, warn};
 use crate::report::section::TABLES_FOLDER;
 use crate::{atomic, layout};
 
@@ -75,7 +75,7 @@ fn try_read_trial(root: &Path, key: &str) -> Result<Option<Trial>, String> {
 /// A trial that is missing or damaged has yet to be run.
 pub fn read_trial(root: &Path, key: &str) -> Option<Trial> {
     try_read_trial(root, key)
-        .inspect_err(|problem| say(format!("Warning: {problem}, and counts as not run")))
+        .inspect_err(|problem| warn([format!("{problem}, and counts as not run")]))
         .ok()?
 }
 

@@ -123,12 +123,12 @@ impl World {
         self.lobes.exist()
     }
 
-    /// Whether the sky's light depends on the direction.
     /// Under a map there is no `sky`, so that a user's shader that knows no map cannot light the scene wrongly.
     pub(crate) fn with_uniform_sky(&self, pass: Pass) -> Pass {
         if self.has_sky_map() { pass } else { pass.value("sky", self.lighting.sky()) }
     }
 
+    /// Whether the sky's light depends on the direction.
     pub(crate) fn has_sky_map(&self) -> bool {
         self.sky.is_map()
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub const CHOSEN_TRACER: &str = "chosen_tracer";
 
 /// A run's finished points, in the order of its plan.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub name: String,
     /// Label and text of what a reader needs to judge the numbers: version, commit, device, driver, command.

@@ -23,7 +23,7 @@ pub use bounce::BounceRays;
 pub use convergence::Convergence;
 pub use error::{Error, Result};
 pub use gpu::{Cache, Gpu, PassTime, Role};
-pub use method::{Build, DebugView, Method};
+pub use method::{Build, Column, DebugView, Method};
 pub use methods::{METHODS, find_method, radiosity_matrix};
 pub use renderer::{Layer, Renderer};
 pub use view::{Flicker, View};

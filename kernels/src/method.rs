@@ -11,6 +11,9 @@ use crate::{Error, Result, SceneSize, View, World};
 /// A method's output: the `gi` of each pixel.
 pub type GiBuffer = Buffer<[f32; 3]>;
 
+/// The name and meaning of a column of the `points` table. An ending `_N` stands for any number.
+pub type Column = (&'static str, &'static str);
+
 /// A way to compute `gi`. A value of the type is what its one-off passes have built for one world.
 pub trait Technique: Sized + 'static {
     /// Also its folder under `methods/`.
@@ -21,6 +24,8 @@ pub trait Technique: Sized + 'static {
 
     /// What [`Frames::draw`] can show.
     const VIEWS: &[DebugView] = &[];
+    /// What [`Frames::figures`] can give.
+    const COLUMNS: &[Column] = &[];
 
     /// Points that agree on these share one build.
     type BuildSettings: Parameters;
@@ -109,6 +114,7 @@ pub struct Method {
     pub name: &'static str,
     pub summary: &'static str,
     pub views: &'static [DebugView],
+    pub columns: &'static [Column],
     pub presets: fn() -> Vec<Preset>,
     shared_shaders: &'static [&'static str],
     parameters: [fn() -> Vec<Parameter>; 2],
@@ -131,6 +137,7 @@ impl Method {
             name: T::NAME,
             summary: T::SUMMARY,
             views: T::VIEWS,
+            columns: T::COLUMNS,
             presets: T::presets,
             shared_shaders: T::SHARED_SHADERS,
             parameters: [T::BuildSettings::list, T::FrameSettings::list],

@@ -35,6 +35,7 @@ const EXAMPLES: &[&str] = &[
     "shaders radiosity --out mine",
     "devices",
     "list",
+    "list --columns",
     "completions bash > ~/.local/share/bash-completion/completions/gibench",
     "completions fish > ~/.config/fish/completions/gibench.fish",
 ];

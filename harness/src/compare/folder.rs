@@ -38,15 +38,19 @@ pub fn check(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn write(comparisons: &[Comparison], minimum: MinimumEffect, folder: &Path) -> Result<()> {
-    atomic::write(&folder.join(MARKER), b"")?;
+pub fn tables_of(comparisons: &[Comparison]) -> impl Iterator<Item = (&'static str, Table)> {
     let all = [
         changes(comparisons, false),
         changes(comparisons, true),
         not_compared(comparisons),
         spmv::table(comparisons),
     ];
-    all.into_iter().zip(TABLES).try_for_each(|(table, name)| table.write(folder, name))?;
+    TABLES.into_iter().zip(all)
+}
+
+pub fn write(comparisons: &[Comparison], minimum: MinimumEffect, folder: &Path) -> Result<()> {
+    atomic::write(&folder.join(MARKER), b"")?;
+    tables_of(comparisons).try_for_each(|(name, table)| table.write(folder, name))?;
     let figures: Vec<Vec<Figure>> =
         comparisons.iter().zip(2..).map(|(each, place)| figures(each, place, minimum)).collect();
     gallery::write(&figures.concat(), &folder.join("charts"))?;
@@ -65,10 +69,18 @@ pub fn write(comparisons: &[Comparison], minimum: MinimumEffect, folder: &Path) 
 /// The columns that say which points a row is about. Parameters are the baseline's where it has the point.
 fn identify(points: &[(&Comparison, [Option<&Row>; 2])], comparisons: &[Comparison]) -> Table {
     let mut table = Table::default();
-    table.texts("baseline_run", points.iter().map(|(comparison, _)| Some(&comparison.runs[0].label)));
-    table.texts("run", points.iter().map(|(comparison, _)| Some(&comparison.runs[1].label)));
-    table.integers("baseline_point", points.iter().map(|(_, rows)| Some(rows[0]?.point)));
-    table.integers("point", points.iter().map(|(_, rows)| Some(rows[1]?.point)));
+    table
+        .texts("baseline_run", points.iter().map(|(comparison, _)| Some(&comparison.runs[0].label)))
+        .meaning("The baseline's folder");
+    table
+        .texts("run", points.iter().map(|(comparison, _)| Some(&comparison.runs[1].label)))
+        .meaning("The new run's");
+    table
+        .integers("baseline_point", points.iter().map(|(_, rows)| Some(rows[0]?.point)))
+        .meaning("The point's number in the baseline");
+    table
+        .integers("point", points.iter().map(|(_, rows)| Some(rows[1]?.point)))
+        .meaning("Its number in the new run");
     let names =
         comparisons.iter().flat_map(|comparison| comparison.runs).flat_map(|run| &run.outcome.parameters);
     for name in settings::distinct(names) {
@@ -90,19 +102,35 @@ fn changes(comparisons: &[Comparison], of_passes: bool) -> Table {
     let changes = || both.iter().map(|(_, change)| change);
     let mut table = identify(&points, comparisons);
     if of_passes {
-        table.texts("pass", changes().map(|change| Some(&change.pass?.pass)));
-        table.texts("stage", changes().map(|change| Some(tables::stage_name(change.pass?.stage))));
+        table
+            .texts("pass", changes().map(|change| Some(&change.pass?.pass)))
+            .meaning("As in a run's `passes`");
+        table
+            .texts("stage", changes().map(|change| Some(tables::stage_name(change.pass?.stage))))
+            .meaning("Likewise");
     }
-    table.texts("measure", changes().map(|change| Some(change.measure)));
-    table.numbers("baseline_value", changes().map(|change| Some(change.readings[0].estimate.value)));
-    table.numbers("value", changes().map(|change| Some(change.readings[1].estimate.value)));
-    table.numbers("ratio", changes().map(|change| Some(change.judgement.ratio?.value)));
+    table.texts("measure", changes().map(|change| Some(change.measure))).meaning("The compared column");
+    table
+        .numbers("baseline_value", changes().map(|change| Some(change.readings[0].estimate.value)))
+        .meaning("Its value in the baseline");
+    table
+        .numbers("value", changes().map(|change| Some(change.readings[1].estimate.value)))
+        .meaning("Its value in the new run");
+    table
+        .numbers("ratio", changes().map(|change| Some(change.judgement.ratio?.value)))
+        .meaning("New / baseline. Null if either value is 0");
     table.numbers("ratio_low", changes().map(|change| Some(change.judgement.ratio?.interval?.0)));
     table.numbers("ratio_high", changes().map(|change| Some(change.judgement.ratio?.interval?.1)));
-    table.texts("verdict", changes().map(|change| Some(change.word())));
+    table
+        .texts("verdict", changes().map(|change| Some(change.word())))
+        .meaning("The [verdict](compare.md#verdicts)");
     if !of_passes {
-        table.flags("noise_limited", changes().map(|change| Some(change.is_noise_limited())));
-        table.flags("regression", changes().map(|change| Some(change.is_regression())));
+        table
+            .flags("noise_limited", changes().map(|change| Some(change.is_noise_limited())))
+            .meaning("Whether either error is noise-limited");
+        table
+            .flags("regression", changes().map(|change| Some(change.is_regression())))
+            .meaning("Whether the row is a regression");
     }
     table
 }
@@ -114,7 +142,7 @@ fn not_compared(comparisons: &[Comparison]) -> Table {
     let (points, reasons): (Vec<_>, Vec<_>) =
         both.map(|(each, leftover)| ((each, leftover.rows), leftover.reason)).unzip();
     let mut table = identify(&points, comparisons);
-    table.texts("reason", reasons.iter().map(Some));
+    table.texts("reason", reasons.iter().map(Some)).meaning("Why the point has no verdict");
     table
 }
 

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 
 use miette::{Result, bail};
 
+pub(crate) use self::folder::tables_of;
 use self::pairing::{Rules, Run};
 use self::verdict::MinimumEffect;
 use crate::report::text;

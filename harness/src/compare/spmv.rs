@@ -179,27 +179,43 @@ pub fn table(comparisons: &[Comparison]) -> Table {
     let both: Vec<_> = both.collect();
     let contests = || both.iter().map(|(_, contest)| contest);
     let mut table = Table::default();
-    table.texts("kind", contests().map(|contest| Some(contest.kind)));
+    table
+        .texts("kind", contests().map(|contest| Some(contest.kind)))
+        .meaning("Whether both runs have the same kernel, or each its best");
     for key in ["matrix", "voxels", "rays", "precision", "vectors", "cache"] {
         table.values(key, &Vec::from_iter(contests().map(|contest| contest.rows[0].parameters.get(key))));
     }
-    table.values(
-        "matrix_hash",
-        &Vec::from_iter(contests().map(|contest| contest.rows[0].results.get("matrix_hash"))),
-    );
-    for (side, prefix) in ["baseline_", ""].into_iter().enumerate() {
+    table
+        .texts(
+            "matrix_hash",
+            contests().map(|contest| Some(contest.rows[0].results.get("matrix_hash")?.to_string())),
+        )
+        .meaning("The matrix");
+    for (side, (prefix, whose)) in
+        [("baseline_", "The baseline's"), ("", "The new run's")].into_iter().enumerate()
+    {
         let rows = || contests().map(|contest| contest.rows[side]);
-        table.texts(&format!("{prefix}run"), both.iter().map(|(each, _)| Some(&each.runs[side].label)));
-        table.integers(&format!("{prefix}point"), rows().map(|row| Some(row.point)));
-        table.texts(&format!("{prefix}format"), rows().map(|row| Some(kernel_name(row))));
+        table
+            .texts(&format!("{prefix}run"), both.iter().map(|(each, _)| Some(&each.runs[side].label)))
+            .meaning(&format!("{whose} folder"));
+        table
+            .integers(&format!("{prefix}point"), rows().map(|row| Some(row.point)))
+            .meaning(&format!("{whose} point"));
+        table
+            .texts(&format!("{prefix}format"), rows().map(|row| Some(kernel_name(row))))
+            .meaning(&format!("{whose} kernel"));
         for name in ["spmv_ms", "gb_per_s", "peak_share"] {
-            table.numbers(
-                &format!("{prefix}{name}"),
-                rows().map(|row| Some(columns::estimate(row, name)?.value)),
-            );
+            table
+                .numbers(
+                    &format!("{prefix}{name}"),
+                    rows().map(|row| Some(columns::estimate(row, name)?.value)),
+                )
+                .meaning(&format!("{whose} `{name}`"));
         }
     }
-    table.numbers("speedup", contests().map(|contest| Some(contest.speedup?.value)));
+    table
+        .numbers("speedup", contests().map(|contest| Some(contest.speedup?.value)))
+        .meaning("The baseline's time over the new run's");
     table.numbers("speedup_low", contests().map(|contest| Some(contest.speedup?.interval?.0)));
     table.numbers("speedup_high", contests().map(|contest| Some(contest.speedup?.interval?.1)));
     table

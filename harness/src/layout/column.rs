@@ -6,11 +6,12 @@ use gibench_kernels::parameter::Value;
 use gibench_scenes::toml_file::{self, Error, Node};
 
 use crate::outcome::{Outcome, Row};
-use crate::report::columns::{self, STANDARD};
+use crate::report::columns;
+use crate::report::standard::{self, STANDARD};
 use crate::statistics::Estimate;
 use crate::subject::Subject;
 
-/// Marks a method's own column. Which there are is known only once it has run.
+/// Marks a method's own column. Which ones a point has is known only once it has run.
 const OWN: &str = "result.";
 const PASS: &str = "pass.";
 const PASS_ENDINGS: [&str; 2] = ["_ms", "_gb_per_s"];
@@ -22,7 +23,7 @@ const POINT: &str = "point";
 /// A result's name in the rows of [`widen`]. None for any other text.
 pub fn result(text: &str) -> Option<String> {
     let is_pass = text.starts_with(PASS) && PASS_ENDINGS.iter().any(|ending| text.ends_with(ending));
-    let is_known = is_pass || [PEAK, POINT].contains(&text) || STANDARD.iter().any(|(name, _)| *name == text);
+    let is_known = is_pass || [PEAK, POINT].contains(&text) || standard::find(text).is_some();
     text.strip_prefix(OWN).or(is_known.then_some(text)).map(str::to_owned)
 }
 
@@ -33,7 +34,7 @@ pub fn read_result(node: &Node) -> Result<String, Error> {
 fn unknown(node: &Node, what: &str, settings: impl IntoIterator<Item = &'static str>) -> Error {
     let text = node.text().unwrap_or_default();
     let names: Vec<&str> =
-        STANDARD.iter().map(|(name, _)| *name).chain([PEAK, POINT]).chain(settings).collect();
+        STANDARD.iter().map(|standard| standard.name).chain([PEAK, POINT]).chain(settings).collect();
     let others = "pass.NAME_ms, pass.NAME_gb_per_s, or result.NAME for a method's own column";
     let help = format!("{}, {others}", toml_file::suggestion(text, &names));
     node.place.error(format!("unknown {what} `{text}`")).with_help(help)
@@ -97,7 +98,7 @@ pub fn row_of(outcome: &Outcome, point: usize) -> Option<&Row> {
 
 /// The first of `names` that no row has, which is most likely misspelt.
 pub fn missing<'a>(rows: &[&Row], names: impl IntoIterator<Item = &'a String>) -> Option<&'a String> {
-    let is_open = |name: &&String| STANDARD.iter().all(|(standard, _)| standard != name);
+    let is_open = |name: &&String| standard::find(name).is_none();
     names.into_iter().filter(is_open).find(|name| rows.iter().all(|row| !row.results.contains_key(*name)))
 }
 

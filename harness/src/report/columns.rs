@@ -1,7 +1,8 @@
-//! The standard results: their order, units and labels, and how to read one from a row.
+//! Results: their units and labels, and how to read one from a row.
 
 use gibench_kernels::parameter::{Value, Values};
 
+use super::standard;
 use crate::outcome::Row;
 use crate::statistics::Estimate;
 
@@ -9,34 +10,6 @@ use crate::statistics::Estimate;
 const NOISE_FACTOR: f64 = 3.0;
 pub const NOISE_NOTE: &str = "* Noise-limited: under three times reference_noise.";
 const MEBIBYTE: f64 = 1024.0 * 1024.0;
-
-/// The results that every `points` table has, in order, and what a chart calls each.
-pub const STANDARD: [(&str, &str); 24] = [
-    ("init_ms", "Set-up time"),
-    ("gi_ms", "GI time per frame"),
-    ("trace_ms", "Trace time"),
-    ("solve_ms", "Time per bounce"),
-    ("frame_ms", "Frame time"),
-    ("gi_bytes", "GI memory"),
-    ("peak_bytes", "Peak memory"),
-    ("response_frames", "Frames to settle"),
-    ("response_ms", "Time to settle"),
-    ("flicker", "Flicker"),
-    ("gi_error", "Relative GI error"),
-    ("gi_energy", "GI energy / reference"),
-    ("reference_noise", "Reference noise"),
-    ("rmse", "RMSE"),
-    ("rel_mse", "Relative MSE"),
-    ("smape", "SMAPE"),
-    ("psnr", "PSNR"),
-    ("ssim", "SSIM"),
-    ("flip", "Mean FLIP"),
-    ("spmv_ms", "Time per product"),
-    ("gb_per_s", "Bandwidth"),
-    ("peak_share", "Share of peak bandwidth"),
-    ("matrix_bytes", "Matrix memory"),
-    ("rel_error", "Relative error of the product"),
-];
 
 /// A point's headline time, error and memory: of each list, the first that it has.
 pub const TIME: [&str; 2] = ["gi_ms", "spmv_ms"];
@@ -102,11 +75,8 @@ pub fn unit(column: &str) -> Option<&'static str> {
 
 /// What a chart calls a result. Any other name stands for itself.
 pub fn title(column: &str) -> &str {
-    STANDARD
-        .iter()
-        .chain(&[("median_ms", "Pass time")])
-        .find(|(name, _)| *name == column)
-        .map_or(column, |(_, title)| title)
+    let other = if column == "median_ms" { "Pass time" } else { column };
+    standard::find(column).map_or(other, |standard| standard.title)
 }
 
 /// The title with its unit.

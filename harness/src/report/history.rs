@@ -19,12 +19,15 @@ type Read = fn(&FrameRecord) -> Option<f64>;
 
 const TIME: (&str, Read) = ("gi_ms", |record| record.gi_ms);
 const GI_ERROR: (&str, Read) = (ERROR[0], |record| record.gi_error);
-const COLUMNS: [(&str, Read); 5] = [
-    TIME,
-    GI_ERROR,
-    ("gi_energy", |record| record.gi_energy),
-    ("reference_noise", |record| record.reference_noise),
-    ("flicker", |record| record.flicker),
+const COLUMNS: [((&str, Read), &str); 5] = [
+    (
+        TIME,
+        "GPU time of the method's passes in that frame: one sample, of the work that the frame really did",
+    ),
+    (GI_ERROR, "As in `points`. In a moving scene, only [some frames](measuring.md#frame-by-frame) have it"),
+    (("gi_energy", |record| record.gi_energy), "Likewise"),
+    (("reference_noise", |record| record.reference_noise), "Likewise"),
+    (("flicker", |record| record.flicker), "The change since the frame before. Null in frame 1"),
 ];
 
 pub fn table(rows: &[Row]) -> Table {
@@ -35,11 +38,11 @@ pub fn table(rows: &[Row]) -> Table {
         }
     }
     let mut table = Table::default();
-    table.integers("point", all.iter().map(|&(point, ..)| Some(point)));
-    table.integers("repeat", all.iter().map(|&(_, repeat, ..)| Some(repeat)));
-    table.integers("frame", all.iter().map(|&(_, _, frame, _)| Some(frame)));
-    for (name, read) in COLUMNS {
-        table.numbers(name, all.iter().map(|(.., record)| read(record)));
+    table.integers("point", all.iter().map(|&(point, ..)| Some(point))).meaning("The point, as in `points`");
+    table.integers("repeat", all.iter().map(|&(_, repeat, ..)| Some(repeat))).meaning("The repeat, from 0");
+    table.integers("frame", all.iter().map(|&(_, _, frame, _)| Some(frame))).meaning("The frame, from 1");
+    for ((name, read), meaning) in COLUMNS {
+        table.numbers(name, all.iter().map(|(.., record)| read(record))).meaning(meaning);
     }
     table
 }

@@ -14,9 +14,11 @@ const ARTICLE_BYTES: &str = "article_bytes";
 pub fn table(rows: &[Row]) -> Table {
     let all = || rows.iter().flat_map(|row| row.buffers.iter().map(move |buffer| (row.point, buffer)));
     let mut table = Table::default();
-    table.integers("point", all().map(|(point, _)| Some(point)));
-    table.texts("buffer", all().map(|(_, (name, _))| Some(name)));
-    table.integers("bytes", all().map(|(_, &(_, bytes))| Some(bytes)));
+    table.integers("point", all().map(|(point, _)| Some(point))).meaning("The point, as in `points`");
+    table.texts("buffer", all().map(|(_, (name, _))| Some(name))).meaning("The buffer's name");
+    table.integers("bytes", all().map(|(_, &(_, bytes))| Some(bytes))).meaning(
+        "Its size. The page shows it beside `gi_bytes`, and beside `article_bytes` where a method has that",
+    );
     table
 }
 

@@ -24,6 +24,7 @@ mod results;
 pub mod section;
 pub(crate) mod settings;
 pub(crate) mod spmv;
+pub(crate) mod standard;
 pub(crate) mod summary;
 mod sweep;
 pub(crate) mod table;

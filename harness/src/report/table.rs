@@ -13,43 +13,70 @@ use crate::atomic;
 #[derive(Default)]
 pub struct Table {
     columns: Vec<Column>,
+    explained: Vec<[String; 3]>,
 }
 
 impl Table {
-    pub fn texts<T: AsRef<str>>(&mut self, name: &str, cells: impl Iterator<Item = Option<T>>) {
+    pub fn texts<T: AsRef<str>>(&mut self, name: &str, cells: impl Iterator<Item = Option<T>>) -> &mut Self {
         let cells: Vec<Option<T>> = cells.collect();
         let cells: Vec<Option<&str>> = cells.iter().map(|cell| cell.as_ref().map(T::as_ref)).collect();
-        self.columns.push(Column::new(name.into(), cells));
+        self.with(Column::new(name.into(), cells))
     }
 
-    pub fn numbers(&mut self, name: &str, cells: impl Iterator<Item = Option<f64>>) {
+    pub fn numbers(&mut self, name: &str, cells: impl Iterator<Item = Option<f64>>) -> &mut Self {
         let cells: Vec<_> = cells.map(|cell| cell.filter(|number| number.is_finite())).collect();
-        self.columns.push(Column::new(name.into(), cells));
+        self.with(Column::new(name.into(), cells))
     }
 
-    pub fn integers<T: TryInto<i64>>(&mut self, name: &str, cells: impl Iterator<Item = Option<T>>) {
+    pub fn integers<T: TryInto<i64>>(
+        &mut self,
+        name: &str,
+        cells: impl Iterator<Item = Option<T>>,
+    ) -> &mut Self {
         let cells: Vec<Option<i64>> = cells.map(|cell| cell?.try_into().ok()).collect();
-        self.columns.push(Column::new(name.into(), cells));
+        self.with(Column::new(name.into(), cells))
     }
 
-    pub fn flags(&mut self, name: &str, cells: impl Iterator<Item = Option<bool>>) {
-        self.columns.push(Column::new(name.into(), cells.collect::<Vec<_>>()));
+    pub fn flags(&mut self, name: &str, cells: impl Iterator<Item = Option<bool>>) -> &mut Self {
+        self.with(Column::new(name.into(), cells.collect::<Vec<_>>()))
     }
 
     /// A column of the narrowest type that holds all of its values.
-    pub fn values(&mut self, name: &str, cells: &[Option<&Value>]) {
+    pub fn values(&mut self, name: &str, cells: &[Option<&Value>]) -> &mut Self {
         let all = |test: fn(&Value) -> bool| cells.iter().flatten().all(|value| test(value));
         let each = cells.iter().copied();
         if all(|value| matches!(value, Value::Integer(_))) {
             let integer = |cell| if let Some(&Value::Integer(integer)) = cell { Some(integer) } else { None };
-            self.integers(name, each.map(integer));
+            self.integers(name, each.map(integer))
         } else if all(|value| matches!(value, Value::Integer(_) | Value::Number(_))) {
-            self.numbers(name, each.map(|cell| cell.and_then(columns::number)));
+            self.numbers(name, each.map(|cell| cell.and_then(columns::number)))
         } else if all(|value| matches!(value, Value::Flag(_))) {
-            self.flags(name, each.map(|cell| cell.map(|value| *value == Value::Flag(true))));
+            self.flags(name, each.map(|cell| cell.map(|value| *value == Value::Flag(true))))
         } else {
-            self.texts(name, each.map(|cell| cell.map(Value::to_string)));
+            self.texts(name, each.map(|cell| cell.map(Value::to_string)))
         }
+    }
+
+    fn with(&mut self, column: Column) -> &mut Self {
+        self.columns.push(column);
+        self
+    }
+
+    /// Explains the last column, for `gibench list --columns`.
+    pub fn meaning(&mut self, meaning: &str) {
+        let column = self.columns.last().expect("a meaning follows its column");
+        let kind = match column.dtype() {
+            DataType::Int64 => "integer",
+            DataType::Float64 => "float",
+            DataType::Boolean => "boolean",
+            _ => "text",
+        };
+        self.explained.push([column.name().as_str(), kind, meaning].map(str::to_owned));
+    }
+
+    /// The name, type and meaning of each column that has one.
+    pub fn explained(self) -> Vec<[String; 3]> {
+        self.explained
     }
 
     pub fn has(&self, name: &str) -> bool {

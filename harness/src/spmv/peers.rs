@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use gibench_kernels::Column;
 use gibench_kernels::parameter::{Value, Values};
 use gibench_kernels::spmv::Vectors;
 use miette::{IntoDiagnostic, Result, WrapErr, ensure};
@@ -18,6 +19,13 @@ use crate::statistics::{outliers, series_median};
 pub const METHOD: &str = "peer";
 const FOLDER: &str = "peers";
 const MAX_FILE_BYTES: u64 = 64 << 20;
+
+pub const COLUMNS: &[Column] = &[
+    ("peer", "The fastest [imported](spmv-suite.md#other-libraries) library and algorithm"),
+    ("peer_ms", "Its time"),
+    ("speedup", "That over `spmv_ms`"),
+    ("library", "In an imported row, whose `method` is `peer`: the library's name"),
+];
 
 #[derive(Serialize, Deserialize)]
 pub struct Peer {

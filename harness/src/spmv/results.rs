@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use gibench_kernels::Column;
 use gibench_kernels::bandwidth::{Ceilings, Rate};
 use gibench_kernels::parameter::{Parameters, Value, Values};
 use gibench_kernels::spmv::Settings;
@@ -11,6 +12,40 @@ use crate::report::columns;
 use crate::report::settings::grouped;
 use crate::statistics::{Estimate, median, repeated_median};
 use crate::store::Trial;
+
+/// A product's results, besides the standard ones.
+pub const COLUMNS: &[Column] = &[
+    ("matrix_hash", "The BLAKE3 hash of the matrix's shape and entries"),
+    ("rows", "Its rows"),
+    ("cols", "Its columns"),
+    ("nnz", "Its entries"),
+    ("chosen_format", "The `format` of the kernel that was timed"),
+    ("chosen_lanes", "Its `lanes`"),
+    ("chosen_group_size", "Its `group_size`"),
+    ("chosen_subgroup_size", "Its `subgroup_size`"),
+    ("chosen_unroll", "Its `unroll`"),
+    ("chosen_tiles", "Its `tiles`"),
+    (
+        "choice_varies",
+        "True if repeats chose differently. The `chosen_` columns, bytes and error are then the median repeat's, and rates use each repeat's own bytes",
+    ),
+    ("lossy", "Whether the format errs by more than rounding"),
+    ("moved_bytes", "The matrix bytes that the kernel reads, x once and y once"),
+    ("entries_per_s", "`nnz` over `spmv_ms`, which is fair between formats"),
+    ("convert_ms", "Host time to convert and upload the matrix, without the trial of kernels"),
+    (
+        "cached",
+        "Whether `moved_bytes` is under four times the last cache step. Then `peak_share` and both floors are null",
+    ),
+    (
+        "floor_ms",
+        "The time to move `moved_bytes` at the read bandwidth beyond the caches. `peak_share` is this over `spmv_ms`",
+    ),
+    (
+        "value_floor_ms",
+        "The same for the values, x and y alone, with no index: a bound for any format that stores each value in full",
+    ),
+];
 
 /// One repeat of a product, ours or another library's.
 pub struct Timing<'a> {

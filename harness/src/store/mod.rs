@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub use manifest::{FORMAT, InputHashes, Manifest};
 use miette::{IntoDiagnostic, WrapErr};
 use rayon::prelude::*;
-pub use rows::{is_finished, load};
+pub use rows::{COLUMNS, is_finished, load};
 pub use trial::{Conditions, PassSamples, Trial, usual_canaries_ms};
 
 use crate::program::{say, warn};

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use gibench_kernels::Column;
 use gibench_kernels::bandwidth::Ceilings;
 use gibench_kernels::parameter::{Parameters, Value, Values};
 use rayon::prelude::*;
@@ -14,6 +15,26 @@ use crate::plan::{Plan, Point};
 use crate::report::columns::{insert, number};
 use crate::report::text::rounded;
 use crate::{spmv, statistics};
+
+/// The results that are neither standard nor of one method.
+pub const COLUMNS: &[Column] = &[
+    ("card", "The UUID of the card, if the run used several"),
+    ("chosen_tracer", "The [tracer](tracers.md) that cast the rays: `bvh` or `hardware`"),
+    (
+        "converge_bounces",
+        "Bounces to come [within 1%](measuring.md#flicker-and-response) of the method's own solution",
+    ),
+    ("converge_ms", "That many at `solve_ms`"),
+    ("drift", "How far the device's speed was off, as a share"),
+    ("remeasured", "How many timings were discarded for that"),
+    ("exposure", "The factor that brings the reference's mean luminance to 0.18. Saved PNGs use it too"),
+    (
+        "floor_ms",
+        "The time of an empty pass, taken just before the point's samples: the [timing floor](measuring.md#times). A product has [another](#products)",
+    ),
+    ("repeats", "How many repeats the row combines"),
+    ("timing_stop", "Why sampling ended: `precision`, `max_samples` or `budget`"),
+];
 
 /// Reads a run's folder. It takes no GPU and none of the run's inputs.
 pub fn load(folder: &Path) -> miette::Result<Outcome> {

@@ -4,11 +4,8 @@ pub mod bars;
 pub mod charts;
 mod headline;
 
-use std::path::Path;
-
 use gibench_kernels::parameter::Value;
 pub use headline::{Listing, listings};
-use miette::Result;
 
 use super::chart::{Chart, Kind};
 use super::table::Table;
@@ -104,16 +101,17 @@ pub(super) fn replaces(chart: &Chart) -> bool {
     is_product && (is_covered || chart.kind == Kind::TradeOff || chart.name.starts_with(peers::METHOD))
 }
 
-pub fn write_ceilings(outcome: &Outcome, folder: &Path) -> Result<()> {
-    if outcome.ceilings.is_empty() {
-        return Ok(());
-    }
+pub fn ceilings_table(outcome: &Outcome) -> Table {
     let rates =
         || outcome.ceilings.iter().flat_map(|(card, set)| set.rates.iter().map(move |rate| (card, rate)));
     let mut table = Table::default();
-    table.texts("card", rates().map(|(card, _)| Some(card)));
-    table.texts("probe", rates().map(|(_, rate)| Some(rate.probe.name())));
-    table.integers("working_set_bytes", rates().map(|(_, rate)| Some(rate.working_set_bytes)));
-    table.numbers("gb_per_s", rates().map(|(_, rate)| Some(rate.gb_per_s)));
-    table.write(folder, CEILINGS_TABLE)
+    table.texts("card", rates().map(|(card, _)| Some(card))).meaning("The card's UUID");
+    table
+        .texts("probe", rates().map(|(_, rate)| Some(rate.probe.name())))
+        .meaning("`read`, `copy` or `gather`");
+    table
+        .integers("working_set_bytes", rates().map(|(_, rate)| Some(rate.working_set_bytes)))
+        .meaning("The memory that the probe went over");
+    table.numbers("gb_per_s", rates().map(|(_, rate)| Some(rate.gb_per_s))).meaning("Its bandwidth");
+    table
 }

@@ -10,22 +10,18 @@ use super::pages::{Page, repository};
 use super::stand_ins::{provide_run, spmv_run};
 use crate::sandbox::Sandbox;
 
-const TABLES: &str = "docs/results-format.md";
+const REFERENCE: &str = "docs/columns.md";
+const COMMON: [&str; 2] = ["points", "further-results"];
 
 type Names = BTreeSet<String>;
 
-fn explained(page: &str, anchors: &[&str]) -> Names {
-    let sections = Page::read(page).sections().into_iter();
+fn explained(anchors: &[&str]) -> Names {
+    let sections = Page::read(REFERENCE).sections().into_iter();
     sections.filter(|section| anchors.contains(&&*section.anchor)).flat_map(|section| section.keys).collect()
 }
 
-/// Those in its page's table.
 fn own_columns(method: &str) -> Names {
-    let page = format!("docs/methods/{method}.md");
-    if !repository().join(&page).exists() {
-        return Names::new();
-    }
-    explained(&page, &["columns"])
+    explained(&[&if method == "spmv" { "products".to_owned() } else { format!("method--{method}") }])
 }
 
 /// As the reference writes it: without an interval's ending, and with N for a number.
@@ -64,30 +60,34 @@ fn every_column_of_every_method_is_explained() {
     let outcome = sandbox.outcome("run");
     assert_eq!(outcome.rows.len(), names.len() + 1);
 
-    let common = explained(TABLES, &["points"]);
+    let common = explained(&COMMON);
     let mut all = parameters(&outcome);
     for row in &outcome.rows {
         let method = row.parameters["method"].to_string();
-        let own = if method == "spmv" { explained(TABLES, &["products"]) } else { own_columns(&method) };
+        let own = own_columns(&method);
         let columns = row.results.keys().map(|name| listed_as(name)).collect();
         assert_explained(columns, &[&common, &own], &format!("the reference of `{method}`"));
         all.extend(own);
     }
-    assert_explained(header(&sandbox.path("run/points.csv")), &[&common, &all], TABLES);
+    assert_explained(header(&sandbox.path("run/points.csv")), &[&common, &all], REFERENCE);
     for table in ["passes", "samples", "frames", "buffers", "ceilings"] {
-        let listed = explained(TABLES, &[table]).iter().map(|name| listed_as(name)).collect();
-        assert_eq!(header(&sandbox.path(&format!("run/{table}.csv"))), listed, "{table}");
+        assert_eq!(header(&sandbox.path(&format!("run/{table}.csv"))), explained(&[table]), "{table}");
     }
 }
 
 /// They have what a tiny run cannot: other settings, other libraries, and a GPU's ceilings.
 #[test]
 fn every_column_of_the_published_runs_is_explained() {
-    let mut known = explained(TABLES, &["points", "products"]);
+    let mut known = explained(&COMMON);
+    known.extend(own_columns("spmv"));
     known.extend(METHODS.iter().flat_map(|method| own_columns(method.name)));
     known.extend(Page::read("docs/parameters.md").sections().into_iter().flat_map(|section| section.keys));
-    for run in ["reproduce-h100", "baselines-h100", "spmv-h100"] {
-        assert_explained(header(&repository().join(format!("results/{run}/points.csv"))), &[&known], TABLES);
+    let of_run = |run| header(&repository().join(format!("results/{run}/points.csv")));
+    let written: Names =
+        ["reproduce-h100", "baselines-h100", "spmv-h100"].into_iter().flat_map(of_run).collect();
+    assert_explained(written.clone(), &[&known], REFERENCE);
+    for method in METHODS {
+        assert_explained(own_columns(method.name), &[&written], "every published run");
     }
 }
 
@@ -96,11 +96,11 @@ fn every_column_of_a_comparison_is_explained() {
     let sandbox = Sandbox::new();
     provide_run(&spmv_run(), &sandbox.path("run"));
     sandbox.run_without_gpu("compare run run --out both", 0);
-    let (known, parameters) =
-        (explained("docs/compare.md", &["columns"]), parameters(&sandbox.outcome("run")));
+    let parameters = parameters(&sandbox.outcome("run"));
     let tables = sandbox.files("both", "csv");
     assert_eq!(tables.len(), 4);
     for table in tables.keys() {
-        assert_explained(header(table), &[&known, &parameters], "docs/compare.md");
+        let name = table.file_stem().unwrap().to_str().unwrap();
+        assert_eq!(&header(table) | &parameters, &explained(&[name]) | &parameters, "{name}");
     }
 }

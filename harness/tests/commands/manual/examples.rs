@@ -5,10 +5,13 @@ use super::stand_ins;
 use crate::sandbox::{Sandbox, assert_says};
 
 #[test]
-fn the_parameter_reference_is_current() {
-    let generated = Sandbox::new().run_without_gpu("list --markdown", 0).stdout;
-    let is_current = generated == Page::read("docs/parameters.md").text;
-    assert!(is_current, "run: cargo run -- list --markdown > docs/parameters.md");
+fn the_generated_references_are_current() {
+    for (command, page) in
+        [("list --markdown", "docs/parameters.md"), ("list --columns --markdown", "docs/columns.md")]
+    {
+        let generated = Sandbox::new().run_without_gpu(command, 0).stdout;
+        assert!(generated == Page::read(page).text, "run: cargo run -- {command} > {page}");
+    }
 }
 
 #[test]

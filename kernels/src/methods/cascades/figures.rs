@@ -3,7 +3,19 @@
 use super::frame::Probes;
 use crate::gpu::Role;
 use crate::parameter::{Value, Values};
-use crate::{Result, View};
+use crate::{Column, Result, View};
+
+pub const COLUMNS: &[Column] = &[
+    ("probes", "The probes of all cascades that are alive in the scored frame, with those of the cache"),
+    ("probes_N", "Those of cascade N"),
+    ("cache_cells", "The cells that are alive in that frame"),
+    ("first_rays", "The rays cast from pixels in that frame, without shadow rays"),
+    ("second_rays", "The rays cast from their hits, likewise"),
+    ("regrowths", "How often the pools grew"),
+    ("overflows", "The probes that found no room, in the frames that were then given up"),
+    ("probe_spacing", "The finest level's spacing, in scene units"),
+    ("finest_radius", "Its reach, in scene units"),
+];
 
 pub fn of(probes: &Probes, view: &View) -> Result<Values> {
     let gpu = view.gpu();

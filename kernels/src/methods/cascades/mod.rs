@@ -11,7 +11,7 @@ mod views;
 use std::rc::Rc;
 
 use crate::gpu::Feature;
-use crate::method::{DebugView, Frames, GiBuffer, Technique};
+use crate::method::{Column, DebugView, Frames, GiBuffer, Technique};
 use crate::parameter::Preset;
 use crate::voxels::{Grid, Tracer, Traversal};
 use crate::{Error, Result, SceneSize, View, World};
@@ -28,6 +28,7 @@ impl Technique for Cascades {
     const NAME: &str = "cascades";
     const SUMMARY: &str = "Split Radiance Cascades: sparse probes filled by the pixels' rays, with history";
     const SHARED_SHADERS: &[&str] = &["voxels", "scan"];
+    const COLUMNS: &[Column] = figures::COLUMNS;
     const VIEWS: &[DebugView] = &views::VIEWS;
 
     type BuildSettings = BuildSettings;

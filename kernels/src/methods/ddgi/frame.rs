@@ -8,7 +8,14 @@ use super::volumes::Volumes;
 use crate::gpu::{Bind, Pass, Role};
 use crate::method::{Frame, Frames, GiBuffer};
 use crate::parameter::{Value, Values};
-use crate::{Result, View};
+use crate::{Column, Result, View};
+
+pub const COLUMNS: &[Column] = &[
+    ("probes", "The probes of all volumes"),
+    ("awake_probes", "Those that cast rays in the scored frame"),
+    ("nested_volumes", "The number of volumes"),
+    ("probe_spacing", "The finest one's spacing, in scene units"),
+];
 
 pub struct Field {
     gi: GiBuffer,

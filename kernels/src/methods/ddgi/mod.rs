@@ -7,7 +7,7 @@ mod volumes;
 
 use std::rc::Rc;
 
-use crate::method::{DebugView, Frames, GiBuffer, Technique};
+use crate::method::{Column, DebugView, Frames, GiBuffer, Technique};
 use crate::{Result, SceneSize, View, World, parameters};
 
 parameters! {
@@ -60,6 +60,7 @@ pub struct Ddgi;
 impl Technique for Ddgi {
     const NAME: &str = "ddgi";
     const SUMMARY: &str = "Baseline: grids of irradiance probes with a visibility test";
+    const COLUMNS: &[Column] = frame::COLUMNS;
     const VIEWS: &[DebugView] = &[DebugView {
         name: "probes",
         meaning: "The finest volume's probes as balls: lit as they light a white surface, blue if asleep, red if off",

@@ -4,7 +4,19 @@ use super::Hierarchical;
 use super::layout::MAX_DEPTH;
 use crate::gpu::Role;
 use crate::parameter::{Value, Values};
-use crate::{Result, View};
+use crate::{Column, Result, View};
+
+pub const COLUMNS: &[Column] = &[
+    ("patches", "The nodes that hold light"),
+    ("clusters", "The nodes that send or receive it for several patches"),
+    ("matrix_entries", "The links. `matrix_bytes` is their size"),
+    ("finest_patch", "The side of the smallest cube, in scene units"),
+    ("seen_patch", "That of the cube at the median pixel"),
+    (
+        "reflectivity",
+        "The share of light that a bounce keeps in the strongest channel, averaged over the hits of the cameras' paths",
+    ),
+];
 
 /// The side of the patch at the median pixel that sees a surface.
 fn seen_patch(built: &Hierarchical, view: &View) -> Result<Option<f32>> {

@@ -11,7 +11,7 @@ mod shards;
 use std::rc::Rc;
 
 use crate::gpu::Feature;
-use crate::method::{DebugView, Frames, GiBuffer, Technique};
+use crate::method::{Column, DebugView, Frames, GiBuffer, Technique};
 use crate::voxels::{MAX_VOXELS, Tracer, Traversal};
 use crate::{Result, SceneSize, View, World, parameters};
 use layout::Layout;
@@ -82,6 +82,7 @@ impl Technique for Hierarchical {
     const SUMMARY: &str =
         "Hierarchical radiosity: precomputed links between surface patches and their clusters";
     const SHARED_SHADERS: &[&str] = &["voxels", "scan", "specular", "spmv", "rest"];
+    const COLUMNS: &[Column] = figures::COLUMNS;
     const VIEWS: &[DebugView] =
         &[DebugView { name: "patches", meaning: "A colour for each patch", is_radiance: false }];
 

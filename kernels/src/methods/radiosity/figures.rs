@@ -4,7 +4,21 @@ use glam::{DVec2, Vec2};
 
 use super::{Radiosity, memory};
 use crate::parameter::{Value, Values};
-use crate::{Gpu, Result};
+use crate::{Column, Gpu, Result};
+
+pub const COLUMNS: &[Column] = &[
+    ("voxel_size", "A voxel's side, in scene units"),
+    ("grid", "The voxels along x, y and z"),
+    ("solid_voxels", "The matrix's rows"),
+    ("matrix_entries", "Its entries, as stored. `matrix_bytes` is their size"),
+    (
+        "article_bytes",
+        "The article's formula, 36 V + M (84 + 8 R) + 16, with M the next power of two above the solid voxels. The `buffers` table has what was measured",
+    ),
+    ("sky_share", "The share of the matrix's rays that reach the sky"),
+    ("back_face_share", "The share that meet a back face"),
+    ("dda_disagreement", "The share of 262,144 of those rays for which DDA finds another hit"),
+];
 
 pub fn of(gpu: &Gpu, built: &Radiosity) -> Result<Values> {
     let Radiosity { grid, form_factors, settings, .. } = built;

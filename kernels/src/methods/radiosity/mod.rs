@@ -10,7 +10,7 @@ mod settings;
 use std::rc::Rc;
 
 use crate::gpu::Buffer;
-use crate::method::{DebugView, Frames, GiBuffer, Technique};
+use crate::method::{Column, DebugView, Frames, GiBuffer, Technique};
 use crate::parameter::Preset;
 use crate::voxels::{Grid, Solid, Tracer, Traversal, Volume, views};
 use crate::{Result, SceneSize, View, World};
@@ -37,6 +37,7 @@ impl Technique for Radiosity {
     const NAME: &str = "radiosity";
     const SUMMARY: &str = "Immediate Radiosity: a precomputed matrix between voxels, one bounce a frame";
     const SHARED_SHADERS: &[&str] = &["voxels", "spmv", "scan", "specular", "rest"];
+    const COLUMNS: &[Column] = figures::COLUMNS;
     const VIEWS: &[DebugView] = &[
         DebugView { name: "diffuse", meaning: "The diffuse part of `gi`", is_radiance: true },
         DebugView { name: "specular", meaning: "The specular part of `gi`", is_radiance: true },

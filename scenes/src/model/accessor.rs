@@ -49,12 +49,7 @@ impl<'a> Values<'a> {
         let dense =
             accessor.view().map(|view| elements(view, accessor.offset(), count, width, kind)).transpose()?;
         let Some(sparse) = accessor.sparse() else {
-            return Ok(Self {
-                count,
-                dense: Some(dense.ok_or("it has no data")?),
-                sparse: None,
-                unit: unit(accessor),
-            });
+            return Ok(Self { count, dense, sparse: None, unit: unit(accessor) });
         };
         if sparse.count() > count {
             return Err("it has more sparse elements than elements".to_owned());

@@ -66,11 +66,12 @@ fn validated(mut root: Root) -> Checked<Document> {
     first_fault.map_or_else(|| Ok(Document::from_json_without_validation(root)), Err)
 }
 
-/// False for parts that are never read, and for what an extension that is handled here makes legal.
+/// False for parts that are never read, and for what the crate demands though glTF lets a file leave it out.
 fn matters(path: &str, fault: Fault) -> bool {
     let unread = ["animations", "skins", "extensionsRequired"].iter().any(|part| path.starts_with(part))
         || path.ends_with(".min")
         || path.ends_with(".max");
-    let compressed = fault == Fault::Missing && path.starts_with("accessors") && path.ends_with("bufferView");
-    !(unread || compressed)
+    let is_optional =
+        (path.starts_with("accessors") && path.ends_with("bufferView")) || path.ends_with(r#"["POSITION"]"#);
+    !(unread || (fault == Fault::Missing && is_optional))
 }

@@ -73,6 +73,7 @@ pub fn warnings(document: &Document, placed: &[Placed], hidden: &[&str]) -> Vec<
             let is_surface =
                 matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
             note(!is_surface, "points and lines are ignored");
+            note(primitive.get(&Semantic::Positions).is_none(), "a mesh without positions is ignored");
             note(
                 lacks_uvs(&primitive),
                 "a textured mesh has no texture coordinates: it is sampled at (0, 0)",

@@ -13,10 +13,10 @@ use super::{Checked, draco, label};
 use crate::mesh::Mesh;
 use crate::{Vertex, VertexDetail};
 
-/// As the file declares it, before any data is read. Points and lines have none.
+/// As the file declares it, before any data is read. Points and lines have none, nor has a primitive without positions.
 pub fn triangle_count(primitive: &Primitive) -> usize {
-    let listed = primitive.indices().or_else(|| primitive.get(&Semantic::Positions));
-    let corners = listed.map_or(0, |accessor| accessor.count());
+    let positions = primitive.get(&Semantic::Positions);
+    let corners = positions.map_or(0, |positions| primitive.indices().unwrap_or(positions).count());
     match primitive.mode() {
         Mode::Triangles => corners / 3,
         Mode::TriangleStrip | Mode::TriangleFan => corners.saturating_sub(2),
@@ -77,7 +77,7 @@ fn read(primitive: &Primitive, buffers: &Buffers) -> Checked<(Mesh, Option<Strin
         }
         Ok(Some(values))
     };
-    let positions = attribute(Semantic::Positions, &[3])?.ok_or("it has no positions")?;
+    let positions = attribute(Semantic::Positions, &[3])?.expect("it has triangles");
     let normals = attribute(Semantic::Normals, &[3])?;
     let colors = attribute(Semantic::Colors(0), &[3, 4])?;
     let has_alpha =

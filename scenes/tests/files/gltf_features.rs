@@ -195,3 +195,21 @@ fn legal_oddities_change_nothing() {
     let with_byte_order_mark = format!("\u{feff}{}", model.json);
     assert_eq!(model.load_file("Mödel 1.GLTF", with_byte_order_mark.as_bytes()).unwrap().hash, plain);
 }
+
+#[test]
+fn an_accessor_without_data_is_all_zeros() {
+    let mut model = Model::triangle();
+    model.attribute("COLOR_0", F32, &[[1.0f32; 3]; 3]).set("/accessors/1/bufferView", Value::Null);
+    assert_eq!(model.scene().vertices[0].color, [0.0, 0.0, 0.0, 1.0]);
+    model.set("/accessors/0/bufferView", Value::Null).assert_refused("no triangle with any area");
+}
+
+#[test]
+fn a_primitive_without_positions_is_left_out_and_said_to_be() {
+    let mut model = Model::triangle();
+    let whole = model.indices(&[0, 1, 2]).json.pointer(PRIMITIVE).cloned();
+    model.set("/meshes/0/primitives", json!([{"attributes": {"NORMAL": 0}, "indices": 1}, whole]));
+    let loaded = model.load().unwrap();
+    assert_eq!(loaded.scene.triangles.len(), 1);
+    assert!(loaded.warnings.iter().any(|warning| warning.contains("without positions")));
+}

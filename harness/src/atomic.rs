@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all, whenever the process or the machine stops.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use miette::{IntoDiagnostic, WrapErr};
 
@@ -38,4 +38,13 @@ pub fn remove_partial_files(folder: &Path) {
             fs::remove_file(entry.path()).ok();
         }
     }
+}
+
+/// What a folder holds, in order, without hidden files such as those being written. Nothing if there is no folder.
+pub fn whole_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<PathBuf> = shown.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
 }

@@ -25,8 +25,7 @@ pub fn run(Arguments { run, file }: Arguments) -> miette::Result<ExitCode> {
     let manifest = Manifest::read(&run)?;
     let (root, layouts) = (manifest.root(&run), manifest.place_layouts(&run)?);
     let _sole_writer = Store::open(&root)?;
-    store::check_trials(&manifest, &root)?;
-    let outcome = store::load(&run)?;
+    let outcome = store::load_whole(&run)?;
     peer.card(&outcome).wrap_err_with(|| format!("cannot import {}", file.display()))?;
     let strangers = peer.rows.iter().filter(|row| row.sibling(&outcome).is_none()).count();
     miette::ensure!(

@@ -10,6 +10,7 @@ use crate::layout::pictures;
 use crate::outcome::Status;
 use crate::plan::Plan;
 use crate::program::say;
+use crate::spmv::peers;
 use crate::store::{self, EXPERIMENT_FILE, IMAGES, Manifest, Store, Trial};
 use crate::{atomic, program};
 
@@ -76,16 +77,18 @@ fn merge(roots: &[PathBuf], mut manifest: Manifest, store: &Store) -> miette::Re
         conflicting.extend(conflicts.then(name));
     }
 
+    let mut rivals = Vec::new();
     for root in roots {
-        let pictures = std::fs::read_dir(root.join(pictures::FOLDER)).into_iter().flatten().flatten();
-        for picture in pictures.filter(|picture| !picture.file_name().to_string_lossy().starts_with('.')) {
-            copy_if_new(&picture.path(), &store.folder.join(pictures::FOLDER).join(picture.file_name()))?;
-        }
+        copy_folder(pictures::FOLDER, root, store)?;
+        let imported = copy_folder(peers::FOLDER, root, store)?.into_iter();
+        let differing = imported.filter(|[from, to]| std::fs::read(from).ok() != std::fs::read(to).ok());
+        rivals.extend(differing.map(|[from, _]| from.display().to_string()));
     }
 
     let problems = [
         ("Points missing", missing),
         ("Points with conflicting errors, of which the first is kept", conflicting),
+        ("Imported times that differ from the first shard's, and are left out", rivals),
     ];
     let problems = problems.iter().filter(|(_, points)| !points.is_empty()).map(|(what, points)| {
         let more = if points.len() > POINTS_TO_NAME { ", ..." } else { "" };
@@ -117,6 +120,15 @@ fn copy_images(trial: &Trial, root: &Path, store: &Store) -> miette::Result<()> 
         copy_if_new(&root.join(IMAGES).join(&name), &store.image_path(&name))?;
     }
     Ok(())
+}
+
+/// Returns where each file is and where its copy belongs. One that is already there stays.
+fn copy_folder(name: &str, root: &Path, store: &Store) -> miette::Result<Vec<[PathBuf; 2]>> {
+    let copy = |from: PathBuf| {
+        let to = store.folder.join(name).join(from.file_name().unwrap_or_default());
+        copy_if_new(&from, &to).map(|()| [from, to])
+    };
+    atomic::whole_files(&root.join(name)).into_iter().map(copy).collect()
 }
 
 fn copy_if_new(from: &Path, to: &Path) -> miette::Result<()> {

@@ -9,6 +9,7 @@ use miette::{IntoDiagnostic, Result, WrapErr, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::results::{self, Timing};
+use crate::atomic;
 use crate::compare::spmv::speedups;
 use crate::outcome::{Outcome, PassRow, Row, Stage, Status};
 use crate::report::spmv::{Case, fastest};
@@ -17,7 +18,7 @@ use crate::statistics::{outliers, series_median};
 
 /// The `method` of their rows.
 pub const METHOD: &str = "peer";
-const FOLDER: &str = "peers";
+pub const FOLDER: &str = "peers";
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 pub const COLUMNS: &[Column] = &[
@@ -158,14 +159,8 @@ impl Peer {
 
 /// Adds the rows of every imported library, numbered from `first_point`, and our speed-ups over the fastest.
 pub fn join(outcome: &mut Outcome, root: &Path, first_point: usize) {
-    let files =
-        std::fs::read_dir(root.join(FOLDER)).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_whole =
-        |path: &PathBuf| path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> = files.filter(is_whole).collect();
-    paths.sort();
     let mut rows = Vec::new();
-    for path in paths {
+    for path in atomic::whole_files(&root.join(FOLDER)) {
         match Peer::read(&path).and_then(|peer| Ok((peer.card(outcome)?.clone(), peer))) {
             Ok((card, peer)) => {
                 rows.extend(peer.rows.iter().filter_map(|given| peer.row(given, outcome, &card)));

@@ -10,8 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub use manifest::{FORMAT, InputHashes, Manifest};
 use miette::{IntoDiagnostic, WrapErr};
-use rayon::prelude::*;
-pub use rows::{COLUMNS, is_finished, load};
+pub use rows::{COLUMNS, is_finished, load, load_whole};
 pub use trial::{Conditions, PassSamples, Trial, usual_canaries_ms};
 
 use crate::program::{say, warn};
@@ -77,13 +76,6 @@ pub fn read_trial(root: &Path, key: &str) -> Option<Trial> {
     try_read_trial(root, key)
         .inspect_err(|problem| warn([format!("{problem}, and counts as not run")]))
         .ok()?
-}
-
-/// Fails if a trial is damaged. The tables may hold the last copy of its numbers, and must not be redrawn without.
-pub fn check_trials(manifest: &Manifest, root: &Path) -> miette::Result<()> {
-    let checked = manifest.trial_keys().par_iter().try_for_each(|key| try_read_trial(root, key).map(drop));
-    let help = "run the experiment again to measure that point anew, or delete the file to do without it";
-    checked.map_err(|problem| miette::miette!(help = help, "{problem}"))
 }
 
 fn checksum(key: &str, trial: &Trial) -> String {

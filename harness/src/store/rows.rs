@@ -8,7 +8,7 @@ use gibench_kernels::bandwidth::Ceilings;
 use gibench_kernels::parameter::{Parameters, Value, Values};
 use rayon::prelude::*;
 
-use super::{IMAGES, Manifest, Trial, read_trial, usual_canaries_ms};
+use super::{IMAGES, Manifest, Trial, read_trial, try_read_trial, usual_canaries_ms};
 use crate::experiment::keys::Measuring;
 use crate::outcome::{Outcome, PassRow, Row, Status};
 use crate::plan::{Plan, Point};
@@ -38,14 +38,29 @@ pub const COLUMNS: &[Column] = &[
 
 /// Reads a run's folder. It takes no GPU and none of the run's inputs.
 pub fn load(folder: &Path) -> miette::Result<Outcome> {
+    load_with(folder, |root, key| Ok(read_trial(root, key)))
+}
+
+/// Fails if a trial is damaged. The tables may hold the last copy of its numbers, and must not be redrawn without.
+pub fn load_whole(folder: &Path) -> miette::Result<Outcome> {
+    let help = "run the experiment again to measure that point anew, or delete the file to do without it";
+    load_with(folder, |root, key| {
+        try_read_trial(root, key).map_err(|problem| miette::miette!(help = help, "{problem}"))
+    })
+}
+
+fn load_with(
+    folder: &Path,
+    read: impl Fn(&Path, &str) -> miette::Result<Option<Trial>> + Sync,
+) -> miette::Result<Outcome> {
     let manifest = Manifest::read(folder)?;
     let root = manifest.root(folder);
     let plan = Plan::new(&manifest.sweeps);
-    let stored = |point: Point| -> Vec<Trial> {
+    let stored = |point: Point| -> miette::Result<Vec<Trial>> {
         let repeats = 0..point.sweep.repeats();
-        repeats.filter_map(|repeat| read_trial(&root, &manifest.trial_key(&point, repeat))).collect()
+        repeats.filter_map(|repeat| read(&root, &manifest.trial_key(&point, repeat)).transpose()).collect()
     };
-    let trials: Vec<Vec<Trial>> = plan.parallel_points().map(stored).collect();
+    let trials: Vec<Vec<Trial>> = plan.parallel_points().map(stored).collect::<miette::Result<_>>()?;
 
     let usual_ms = usual_canaries_ms(trials.iter().flatten().filter_map(Trial::canary));
     let ceilings = spmv::results::ceilings(trials.iter().flatten());

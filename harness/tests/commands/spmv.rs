@@ -59,6 +59,12 @@ fn a_suite_is_run_resumed_joined_by_a_peer_and_compared() {
         sandbox.read("run/points.csv").contains("'=<b>") && !sandbox.read("run/report.html").contains("=<b>")
     );
 
+    sandbox.run_without_gpu("merge run --out merged", 0);
+    assert_eq!(number(&sandbox.outcome("merged").rows[0], "peer_ms"), 8.0);
+    peer(device, &info(&sandbox, "box.mtx")["hash"]);
+    sandbox.run_without_gpu("import merged peer.json", 0);
+    assert_says(&sandbox.run_without_gpu("merge run merged --out both", 1).stderr, "merged/peers/lib.json");
+
     let compared = sandbox.run_without_gpu("compare run run --out same --fail-on-regression", 0);
     assert_says(&compared.stdout, "geometric mean 1.00 over 3 products");
     assert_eq!(sandbox.read("same/spmv.csv").lines().count(), 1 + 2 * 3);

@@ -36,6 +36,7 @@ pub struct Adapter {
     pub timestamp_bits: u32,
     pub timestamp_period_ns: f64,
     pub max_buffer_bytes: u64,
+    pub max_texels: u64,
     pub max_group_size: u32,
     /// The least and the greatest.
     pub subgroup_sizes: (u32, u32),
@@ -92,6 +93,8 @@ impl Adapter {
             )
         };
         let mut extensions = vec![ext::shader_atomic_float::NAME, khr::portability_subset::NAME];
+        let is_cpu = properties.device_type == vk::PhysicalDeviceType::CPU;
+        extensions.extend(is_cpu.then_some(khr::push_descriptor::NAME));
         let offers =
             |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
         extensions.retain(|name| offers(name));
@@ -158,7 +161,7 @@ impl Adapter {
                 ]
                 .join(" "),
                 uuid: format!("{:032x}", u128::from_be_bytes(properties11.device_uuid)),
-                is_cpu: properties.device_type == vk::PhysicalDeviceType::CPU,
+                is_cpu,
                 is_discrete: properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
                 memory_bytes: local_heaps.map(|heap| heap.size).max().unwrap_or(0),
                 usable,
@@ -175,6 +178,7 @@ impl Adapter {
                 .max_memory_allocation_size
                 .min(properties13.max_buffer_size)
                 .min(1 << 32),
+            max_texels: properties.limits.max_texel_buffer_elements.into(),
             max_group_size: properties
                 .limits
                 .max_compute_work_group_invocations

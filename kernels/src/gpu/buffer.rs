@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::device::Device;
 use super::pass::{ARGUMENT_BYTES, Pass};
 use super::queue::MAX_PASSES;
+use super::texels::TexelView;
 use super::{Data, Gpu};
 use crate::{Error, Result};
 
@@ -20,6 +21,7 @@ pub struct RawBuffer {
     device: Rc<Device>,
     pub handle: vk::Buffer,
     pub address: u64,
+    pub texels: Option<TexelView>,
     name: String,
     bytes: u64,
     allocation: Option<Allocation>,
@@ -86,6 +88,7 @@ impl RawBuffer {
             device: device.clone(),
             handle,
             address: 0,
+            texels: None,
             name: name.to_owned(),
             bytes,
             allocation: None,
@@ -117,10 +120,6 @@ impl RawBuffer {
         Ok(buffer)
     }
 
-    pub fn is_on_cpu(&self) -> bool {
-        self.device.adapter.info.is_cpu
-    }
-
     fn mapped(&mut self) -> &mut [u8] {
         self.allocation.as_mut().and_then(Allocation::mapped_slice_mut).expect("staging memory is mapped")
     }
@@ -129,7 +128,10 @@ impl RawBuffer {
 impl Drop for RawBuffer {
     fn drop(&mut self) {
         // SAFETY: no submission is pending.
-        unsafe { self.device.raw.destroy_buffer(self.handle, None) };
+        unsafe {
+            self.texels.inspect(|view| self.device.raw.destroy_buffer_view(view.handle, None));
+            self.device.raw.destroy_buffer(self.handle, None);
+        }
         if let Some(allocation) = self.allocation.take() {
             self.device.allocator.borrow_mut().free(allocation).expect("it came from this allocator");
         }
@@ -151,7 +153,9 @@ impl<T: Data> Buffer<T> {
 
     pub(super) fn allocate_for(device: &Rc<Device>, name: &str, count: usize, usage: Usage) -> Result<Self> {
         let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
-        let raw = RawBuffer::local(device, name, bytes, usage)?;
+        let usage = if device.texels.is_some() { usage | Usage::UNIFORM_TEXEL_BUFFER } else { usage };
+        let mut raw = RawBuffer::local(device, name, bytes, usage)?;
+        raw.texels = TexelView::of(device, raw.handle, size_of::<T>(), count)?;
         Ok(Self { raw: Rc::new(raw), element: PhantomData })
     }
 

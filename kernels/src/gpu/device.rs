@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
 use std::sync::Mutex;
 
-use ash::{ext, vk};
+use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::adapter::Adapter;
@@ -12,6 +12,7 @@ use super::features::Feature;
 use super::holdings::Holdings;
 use super::instance::Instance;
 use super::rays::{self, RayDevice};
+use super::texels::TexelDevice;
 use crate::{Error, Result};
 
 /// Held to open or close a device, since NVIDIA's driver is known to race on both.
@@ -22,6 +23,7 @@ pub struct Device {
     pub adapter: Adapter,
     pub labels: Option<ext::debug_utils::Device>,
     rays: Option<RayDevice>,
+    pub texels: Option<TexelDevice>,
     pub allocator: ManuallyDrop<RefCell<Allocator>>,
     /// All live buffers, and the most that they have come to since it was last reset.
     pub holdings: RefCell<Holdings>,
@@ -95,6 +97,10 @@ impl Device {
         Ok(Self {
             labels: instance.has_labels.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             rays: adapter.rays.map(|support| RayDevice::new(&instance.raw, &raw, support)),
+            texels: adapter.extensions.contains(&khr::push_descriptor::NAME).then(|| TexelDevice {
+                pusher: khr::push_descriptor::Device::new(&instance.raw, &raw),
+                max_texels: adapter.max_texels,
+            }),
             allocator: ManuallyDrop::new(RefCell::new(allocator)),
             holdings: RefCell::default(),
             peak_bytes: Cell::new(0),

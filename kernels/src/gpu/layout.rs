@@ -16,21 +16,6 @@ impl Declarations {
         }
     }
 
-    /// Adds `T read_T(uint64_t address)`, which loads eight bytes at a time.
-    pub(super) fn add_reader<T: Data>(&mut self) {
-        assert!(size_of::<T>().is_multiple_of(8), "{} cannot be read in pairs of words", T::GLSL);
-        let pair = |index| format!("unpackUint2x32(WordPairs(address).at[{index}])");
-        let pairs: Vec<String> = (0..size_of::<T>() / 8).map(pair).collect();
-        let layout = "layout(buffer_reference, buffer_reference_align = 8, scalar)";
-        self.add(format!("{layout} readonly buffer WordPairs {{ uint64_t at[]; }};"));
-        self.add(format!(
-            "{0} read_{0}(uint64_t address) {{ uvec2 pairs[] = {{ {1} }}; return {2}; }}",
-            T::GLSL,
-            pairs.join(", "),
-            T::from_pairs(0)
-        ));
-    }
-
     pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str)
     }
@@ -42,12 +27,13 @@ pub trait Data: Pod {
 
     fn declare(_: &mut Declarations) {}
 
-    /// GLSL for the value that starts so many bytes into `uvec2 pairs[]`. Its scalars must have 32 bits.
-    fn from_pairs(offset_bytes: usize) -> String {
+    /// GLSL for the value that starts so many bytes into a record. `word` gives that for the `uint` at a byte. The
+    /// value's scalars must have 32 bits.
+    fn from_words(offset_bytes: usize, word: &dyn Fn(usize) -> String) -> String {
         assert!(!["uint64_t", "double", "dvec4"].contains(&Self::GLSL));
         let cast =
             if Self::GLSL == "float" || Self::GLSL.starts_with("vec") { "uintBitsToFloat" } else { "" };
-        let word = |byte: usize| format!("{cast}(pairs[{}][{}])", byte / 8, byte / 4 % 2);
+        let word = |byte: usize| format!("{cast}({})", word(byte));
         let words: Vec<String> = (offset_bytes..).take(size_of::<Self>()).step_by(4).map(word).collect();
         format!("{}({})", Self::GLSL, words.join(", "))
     }
@@ -93,8 +79,8 @@ macro_rules! gpu_struct {
                 declarations.add(format!("struct {} {{ {} }};", Self::GLSL, fields.join(" ")));
             }
 
-            fn from_pairs(offset_bytes: usize) -> String {
-                let fields = [$(<$type as $crate::gpu::Data>::from_pairs(offset_bytes + std::mem::offset_of!(Self, $field))),+];
+            fn from_words(offset_bytes: usize, word: &dyn Fn(usize) -> String) -> String {
+                let fields = [$(<$type as $crate::gpu::Data>::from_words(offset_bytes + std::mem::offset_of!(Self, $field), word)),+];
                 format!("{}({})", Self::GLSL, fields.join(", "))
             }
         }

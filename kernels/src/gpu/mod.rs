@@ -24,6 +24,7 @@ mod record;
 mod run;
 pub(crate) mod shader;
 mod source;
+mod texels;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;

@@ -6,6 +6,7 @@
 use std::fmt::{Display, Write};
 use std::rc::Rc;
 
+use ash::vk;
 use glam::UVec3;
 
 use super::buffer::RawBuffer;
@@ -76,6 +77,7 @@ pub struct Pass {
     pub(super) members: String,
     pub(super) structure: Option<Structure>,
     pub(super) holes: Option<&'static str>,
+    pub(super) texel_views: Vec<vk::BufferView>,
     /// Keeps alive what `arguments` points to.
     buffers: Vec<Rc<RawBuffer>>,
 }
@@ -99,6 +101,7 @@ impl Pass {
             members: String::new(),
             structure: None,
             holes: None,
+            texel_views: Vec::new(),
             buffers: Vec::new(),
         }
     }
@@ -197,13 +200,11 @@ impl Pass {
         self.addresses(name, std::slice::from_ref(buffer), "readonly")
     }
 
-    /// An input that can also be read as `name_at(i)`. On a CPU that loads two words at a time, which lavapipe 22
-    /// does as fast as one. On a GPU it is `name.at[i]`.
+    /// An input that can also be read as `name_at(i)`. On a CPU that is faster, and on a GPU it is `name.at[i]`.
     pub fn gathered<T: Data>(self, name: &str, buffer: &Buffer<T>) -> Self {
         let mut pass = self.input(name, buffer);
-        let element = if buffer.raw.is_on_cpu() {
-            pass.types.add_reader::<T>();
-            format!("read_{}(uint64_t({name}) + {} * uint64_t(index))", T::GLSL, size_of::<T>())
+        let element = if pass.add_fetcher::<T>(name, &buffer.raw) {
+            format!("fetch_{name}(index)")
         } else {
             format!("{name}.at[index]")
         };

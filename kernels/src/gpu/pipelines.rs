@@ -1,4 +1,4 @@
-//! Pipelines, compiled when first needed. All share one layout: a uniform block of arguments.
+//! Pipelines, compiled when first needed. All share one layout: a uniform block of arguments, and on a CPU texel buffers.
 
 use std::cell::RefCell;
 use std::collections::hash_map::Entry;
@@ -11,8 +11,8 @@ use super::device::Device;
 use super::pass::{ARGUMENT_BYTES, Pass};
 use super::pipeline::Pipeline;
 use super::queue::Queue;
-use super::shader;
 use super::source::Stage;
+use super::{shader, texels};
 use crate::{Error, Result};
 
 /// Users' sources, and the pipelines compiled with them, by their own source.
@@ -20,7 +20,7 @@ type Variant = (BTreeMap<String, String>, HashMap<blake3::Hash, Rc<Pipeline>>);
 
 pub struct Pipelines {
     device: Rc<Device>,
-    set_layout: vk::DescriptorSetLayout,
+    set_layouts: Vec<vk::DescriptorSetLayout>,
     pool: vk::DescriptorPool,
     pub layout: vk::PipelineLayout,
     pub set: vk::DescriptorSet,
@@ -46,19 +46,20 @@ impl Pipelines {
         // SAFETY: each object is made from live objects of this device.
         unsafe {
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            let set_layouts = [raw.create_descriptor_set_layout(&info, None)?];
+            let mut set_layouts = vec![raw.create_descriptor_set_layout(&info, None)?];
+            set_layouts.extend(texels::set_layout(device, bindings[0].stage_flags)?);
             let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
             let layout = raw.create_pipeline_layout(&info, None)?;
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
             let pool = raw.create_descriptor_pool(&info, None)?;
             let info =
-                vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&set_layouts);
+                vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&set_layouts[..1]);
             let set = raw.allocate_descriptor_sets(&info)?[0];
             let write =
                 vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(kind).buffer_info(&ranges);
             raw.update_descriptor_sets(&[write], &[]);
             let variants = RefCell::new(vec![Variant::default()]);
-            Ok(Self { device: device.clone(), set_layout: set_layouts[0], pool, layout, set, variants })
+            Ok(Self { device: device.clone(), set_layouts, pool, layout, set, variants })
         }
     }
 
@@ -116,7 +117,7 @@ impl Drop for Pipelines {
         unsafe {
             raw.destroy_descriptor_pool(self.pool, None);
             raw.destroy_pipeline_layout(self.layout, None);
-            raw.destroy_descriptor_set_layout(self.set_layout, None);
+            self.set_layouts.iter().for_each(|&layout| raw.destroy_descriptor_set_layout(layout, None));
         }
     }
 }

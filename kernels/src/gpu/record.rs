@@ -8,7 +8,7 @@ use ash::vk;
 use super::pass::{ARGUMENT_BYTES, MAX_GROUPS_PER_AXIS, Work};
 use super::pipeline::Pipeline;
 use super::queue::Recorder;
-use super::{Gpu, Launch, Pass};
+use super::{Gpu, Launch, Pass, texels};
 use crate::{Error, Result};
 
 impl Gpu {
@@ -56,6 +56,7 @@ impl Gpu {
                     &[pipelines.set],
                     &[offset],
                 );
+                texels::bind(&self.0.device, commands, point, pipelines.layout, pass);
             }
             let dispatch = |groups: u32| {
                 let rows = groups.div_ceil(MAX_GROUPS_PER_AXIS).max(1);

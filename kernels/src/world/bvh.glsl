@@ -44,8 +44,7 @@ uint last_key(float distance) {
     return floatBitsToUint(distance * (BOX_UNITS * BOX_SLACK)) | SLOT_BITS;
 }
 
-// `bvh_rows_at` reads this parameter, which hides the global.
-uvec4[4] rows_of(Array_uvec4_readonly bvh_rows, uint record) {
+uvec4[4] rows_of(uint record) {
     uint first = 4 * record;
     return uvec4[](bvh_rows_at(first), bvh_rows_at(first + 1), bvh_rows_at(first + 2), bvh_rows_at(first + 3));
 }
@@ -163,8 +162,6 @@ uvec4 meet_node(uvec4 rows[4], vec3 origin, vec3 per_length) {
 // A CPU driver's lanes take each step together, and lavapipe 22 runs even the branches that no lane takes. So every
 // step reads one record for each lane and tests it both as a leaf and as a node, and alpha masks wait outside the loop.
 void descend(vec3 origin, mat3 frame, vec3 per_length, bool stop_at_any, inout Hit hit) {
-    // Or the address would be fetched again in every step.
-    Array_uvec4_readonly tree = bvh_rows;
     uint reach = last_key(hit.distance), places = 0;
     Child next = Child(0, 0);
     // A child is one element, which is stored in half the time of two.
@@ -174,7 +171,7 @@ void descend(vec3 origin, mat3 frame, vec3 per_length, bool stop_at_any, inout H
     Crossing nearest = Crossing(mat3(0.0), NO_TRIANGLE, 0.0, false), doubted = nearest;
     while (true) {
         while (true) {
-            uvec4 rows[4] = rows_of(tree, record_of(next));
+            uvec4 rows[4] = rows_of(record_of(next));
 
             // A leaf whose triangles are both crossed takes two steps.
             if (is_leaf(next) && places == 0) places = crossed_places(rows, origin, frame);
@@ -215,7 +212,7 @@ void descend(vec3 origin, mat3 frame, vec3 per_length, bool stop_at_any, inout H
 #else
 // `hit.weights` are left for the end, since most hits are replaced by nearer ones.
 void meet_pair(uint record, vec3 origin, mat3 frame, inout Hit hit) {
-    uvec4 rows[4] = rows_of(bvh_rows, record);
+    uvec4 rows[4] = rows_of(record);
     for (uint places = crossed_places(rows, origin, frame); places != 0; places >>= 8) {
         Crossing crossing = cross_triangle(record, rows, places, origin, frame);
         bool is_hit = is_nearer(crossing, hit);
@@ -233,7 +230,7 @@ void descend(vec3 origin, mat3 frame, vec3 per_length, bool stop_at_any, inout H
     int depth = 1;
     while (true) {
         [[dont_unroll]] for (int step = 0; step < NODES_PER_LEAF && !is_leaf(next); step++) {
-            uvec4 rows[4] = rows_of(bvh_rows, record_of(next));
+            uvec4 rows[4] = rows_of(record_of(next));
             uvec4 keys = meet_node(rows, origin, per_length);
             uint link = rows[0].w;
             if (keys.y <= reach) {

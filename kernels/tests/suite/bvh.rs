@@ -189,17 +189,25 @@ fn the_traversal_for_gpus_and_that_for_cpus_find_the_same_hits_and_shadows() {
     }
 }
 
-#[test]
-fn a_gathered_element_is_the_one_that_was_uploaded() {
-    gpu_struct! { struct Mixed { ray: Ray, count: u32, cell: glam::IVec3, share: f32 } }
+fn assert_gathered_whole<T: gibench_kernels::gpu::Data>() {
     let copy = "void run(uint i) { copies.at[i] = originals_at(i); }";
     let gpu = gpu_with(&[("copy", copy)]);
     let words = Vec::from_iter((0..36).map(|word| 0x4000_0000u32 + 12_345 * word));
-    let originals = gpu.upload::<Mixed>("originals", bytemuck::cast_slice(&words)).unwrap();
-    let copies = gpu.buffer::<Mixed>("copies", 3).unwrap();
+    let originals = gpu.upload::<T>("originals", bytemuck::cast_slice(&words)).unwrap();
+    let copies = gpu.buffer::<T>("copies", originals.count()).unwrap();
     let pass = Pass::new("copy", "copy").gathered("originals", &originals).output("copies", &copies);
-    gpu.run(&[pass.threads(3)]).unwrap();
+    gpu.run(&[pass.threads(copies.count() as u32)]).unwrap();
     assert_eq!(gpu.read(&copies.cast::<u32>()).unwrap(), words);
+}
+
+#[test]
+fn a_gathered_element_is_the_one_that_was_uploaded() {
+    gpu_struct! { struct InLargeTexels { ray: Ray, count: u32, cell: glam::IVec3, share: f32 } }
+    gpu_struct! { struct InSmallTexels { place: Vec3, cell: glam::IVec3 } }
+    assert_gathered_whole::<InLargeTexels>();
+    assert_gathered_whole::<InSmallTexels>();
+    // No texel divides it.
+    assert_gathered_whole::<Vec3>();
 }
 
 #[test]

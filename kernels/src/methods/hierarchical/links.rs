@@ -88,6 +88,7 @@ impl Bind for Links {
 pub fn find(world: &World, shards: &Shards, layout: &mut Layout, settings: &BuildSettings) -> Result<Links> {
     let gpu = &world.gpu;
     let scouts = shards.rays(world, layout, settings.rays() / 8.0, 1)?;
+    let rays = shards.rays(world, layout, settings.rays(), 2)?;
     let looks = settings.looks(world, settings.rays() / 4.0);
     let mut slots = [2.5, 2.0 * likely_links_per_patch(settings)]
         .map(|each| (each * settings.patches() + SPARE_SLOTS).min(MAX_SLOTS));
@@ -95,7 +96,7 @@ pub fn find(world: &World, shards: &Shards, layout: &mut Layout, settings: &Buil
         let [node_slots, link_slots] = slots.map(|slots| slots as usize);
         layout.node_keys = gpu.buffer("node_keys", node_slots)?;
         let links = Links {
-            rays: shards.rays(world, layout, settings.rays(), 2)?,
+            rays: rays.clone(),
             is_trimmed: looks > 0,
             keys: gpu.buffer("link_keys", link_slots)?,
             weights: gpu.buffer("link_weights", link_slots)?,

@@ -58,6 +58,7 @@ impl Shards {
     }
 }
 
+#[derive(Clone)]
 pub struct Rays {
     shards: Buffer<Shard>,
     /// For each face of a shard.

@@ -42,10 +42,10 @@ class Settings(NamedTuple):
     sampler: str = "independent"
 
 
-RIVALS: dict[str, list[Any]] = {
-    "sky_weight": [0.0],
-    "rr_depth": [2, 3, 4, 8],
-    "sampler": ["multijitter", "ldsampler"],
+CHOICES: dict[str, list[Any]] = {
+    "sky_weight": [1.0, 0.0],
+    "sampler": ["independent", "multijitter", "ldsampler"],
+    "rr_depth": [2, 3, 4, 5, 8],
 }
 
 
@@ -144,23 +144,22 @@ class Mitsuba:
         return radiance.T.reshape(height, width, SAMPLES, 3).mean(axis=2)
 
     def best_settings(self) -> Settings:
-        """Tries each setting's rivals in turn, and keeps whatever lowers time x variance."""
+        """Varies one setting at a time, until none lowers time x variance."""
 
         @cache
         def cost(settings: Settings) -> float:
             noise = variance([self.image(settings, seed) for seed in range(101, 105)])
             return noise * self.render_seconds(SCALAR, settings)
 
-        best = Settings()
-        for name, values in RIVALS.items():
-            if name != "sky_weight" or (
-                any(self.facts["sky"]) and self.facts["lights"]
-            ):
-                best = min(
-                    best,
-                    *(best._replace(**{name: value}) for value in values),
-                    key=cost,
-                )
+        can_skip_sky = any(self.facts["sky"]) and self.facts["lights"]
+        names = [name for name in CHOICES if name != "sky_weight" or can_skip_sky]
+        best, earlier = Settings(), None
+        # The best depth depends on the sampler, so one round is not enough.
+        while best != earlier:
+            earlier = best
+            for name in names:
+                rivals = [best._replace(**{name: value}) for value in CHOICES[name]]
+                best = min(rivals, key=cost)
         return best
 
 

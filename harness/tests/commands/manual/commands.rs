@@ -47,6 +47,21 @@ fn every_gibench_command_runs_small_or_dry() {
     );
 }
 
+/// With the commands that write what those need, or read what they have written.
+fn is_for_gpu(line: &Line) -> bool {
+    let companions = ["gibench shaders", "gibench compare", "gibench import"];
+    matches!(line.part, Part::Gpu | Part::Large) || companions.iter().any(|it| line.text.starts_with(it))
+}
+
+#[test]
+fn the_commands_for_a_gpu_need_no_others() {
+    follow(is_for_gpu, |reader, line| match line.arguments() {
+        Some(arguments) if arguments[0] == "shaders" => reader.run_small(&arguments, None),
+        Some(arguments) => drop(reader.dry_run(&arguments)),
+        None => (),
+    });
+}
+
 fn is_cargo_target(name: &str) -> bool {
     let files = [format!("benches/{name}.rs"), format!("tests/{name}.rs"), format!("tests/{name}/main.rs")];
     let has = |package| files.iter().any(|file| repository().join(package).join(file).exists());
@@ -105,15 +120,11 @@ fn as_written_gpu() {
     if devices.contains("default; CPU") {
         return eprintln!("skipped: the manual's commands that need a GPU, since there is none");
     }
-    // These two read what the commands before them wrote.
-    let reads_runs =
-        |line: &Line| ["gibench compare", "gibench import"].iter().any(|it| line.text.starts_with(it));
     let has_cupy = Command::new("python3").args(["-c", "import cupy"]).status().is_ok_and(|it| it.success());
     if !has_cupy {
         eprintln!("skipped: the commands for cuSPARSE, which need CuPy");
     }
-    let is_wanted = |line: &Line| matches!(line.part, Part::Gpu | Part::Large) || reads_runs(line);
-    follow(|line| is_wanted(line) && (has_cupy || !line.text.contains("cusparse")), Reader::run_as_written);
+    follow(|line| is_for_gpu(line) && (has_cupy || !line.text.contains("cusparse")), Reader::run_as_written);
 }
 
 #[test]

@@ -26,6 +26,18 @@ def block_means(path: Path) -> NDArray[np.float64]:
     return np.asarray(blocks[..., :3].mean(axis=(1, 3)))
 
 
+def our_blocks(
+    scene: str | Path, layer: str, options: argparse.Namespace, path: Path
+) -> NDArray[np.float64]:
+    frames = 1 if layer == "direct" else max(1, options.samples // SAMPLES_PER_FRAME)
+    settings = [f"resolution={WIDTH}x{HEIGHT}", f"materials={options.materials}"]
+    settings += [f"view={layer}", f"samples={SAMPLES_PER_FRAME}", f"frames={frames}"]
+    render = [options.gibench, "render", scene, "--method=path", f"--out={path}"]
+    render += [f"--set={setting}" for setting in settings]
+    subprocess.run(render, check=True, stdout=subprocess.DEVNULL)
+    return block_means(path)
+
+
 def differences(
     scene: str, options: argparse.Namespace, folder: Path
 ) -> list[tuple[float, float]]:
@@ -53,19 +65,8 @@ def differences(
 
     found = []
     for layer, theirs in layers.items():
-        frames = (
-            1 if layer == "direct" else max(1, options.samples // SAMPLES_PER_FRAME)
-        )
-        settings = [
-            *shot,
-            f"view={layer}",
-            f"samples={SAMPLES_PER_FRAME}",
-            f"frames={frames}",
-        ]
-        path = folder / f"our-{layer}.exr"
-        render = [options.gibench, "render", scene, "--method=path", f"--out={path}"]
-        run(*render, *(f"--set={setting}" for setting in settings))
-        gaps, total = block_means(path) - theirs, max(theirs.sum(), 1e-30)
+        ours = our_blocks(scene, layer, options, folder / f"our-{layer}.exr")
+        gaps, total = ours - theirs, max(theirs.sum(), 1e-30)
         found.append((gaps.sum() / total, np.abs(gaps).sum() / total))
     return found
 

@@ -8,14 +8,13 @@ or the blocks by over 6%.
 import argparse
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import blender_room
 import bpy
-from blender_check import HEIGHT, SAMPLES_PER_FRAME, WIDTH, block_means
+from blender_check import HEIGHT, WIDTH, block_means, our_blocks
 
 MEAN_TOLERANCE, BLOCK_TOLERANCE = 0.03, 0.06
 PAGE = Path(__file__).parents[2] / "docs" / "from-blender.md"
@@ -52,16 +51,8 @@ def export_and_render(has_map: bool, samples: int, folder: Path) -> None:
 
 def differences(options: argparse.Namespace, folder: Path) -> tuple[float, float]:
     """How far our mean is from theirs, and each of our blocks on average."""
-    settings = [
-        f"resolution={WIDTH}x{HEIGHT}",
-        f"materials={options.materials}",
-        f"samples={SAMPLES_PER_FRAME}",
-        f"frames={max(1, options.samples // SAMPLES_PER_FRAME)}",
-    ]
-    render = [options.gibench, "render", folder / "room.toml", "--method=path"]
-    render += [f"--out={folder / 'ours.exr'}", *(f"--set={it}" for it in settings)]
-    subprocess.run(render, check=True, stdout=subprocess.DEVNULL)
-    ours, theirs = (block_means(folder / f"{name}.exr") for name in ("ours", "cycles"))
+    ours = our_blocks(folder / "room.toml", "final", options, folder / "ours.exr")
+    theirs = block_means(folder / "cycles.exr")
     # Each block counts alike, so that a bright window cannot hide a wrong room.
     blocks = abs(ours - theirs).sum(axis=2) / theirs.sum(axis=2)
     return ours.sum() / theirs.sum() - 1, blocks.mean()

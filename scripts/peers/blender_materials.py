@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
+import scene_arrays
 
 
 class Graph:
@@ -57,15 +57,9 @@ class Materials:
     def image(self, index: int, is_srgb: bool) -> Any:
         """Of floats, since Cycles would filter sRGB bytes before it decodes them."""
         if (index, is_srgb) not in self.images:
-            width, height = (
-                self.arrays["textures"][index][key] for key in ("width", "height")
-            )
-            stored = np.fromfile(self.folder / f"texture-{index}.bin", np.uint8)
-            texels = stored.reshape(height, width, 4)[::-1] / np.float32(255)
-            if is_srgb:
-                color = texels[..., :3]
-                curved = ((color + 0.055) / 1.055) ** 2.4
-                texels[..., :3] = np.where(color <= 0.04045, color / 12.92, curved)
+            textures = self.arrays["textures"]
+            texels = scene_arrays.texels(self.folder, textures, index, is_srgb)[::-1]
+            height, width = texels.shape[:2]
             image = bpy.data.images.new(
                 "texture", width, height, alpha=True, float_buffer=True, is_data=True
             )

@@ -2,7 +2,7 @@
 """Times cuSPARSE on the matrices of a gibench run, and writes rows for `gibench import`.
 
 Needs an NVIDIA GPU, and: pip install cupy-cuda13x (or cupy-cuda12x)
-Tries every format, algorithm and layout that cuSPARSE has for a matrix, after preprocessing and with
+Tries the formats, algorithms and layouts in the tables below, after preprocessing and with
 32-bit indices. As in gibench, a sample is the mean of a batch that the device runs without the host.
 """
 

@@ -163,7 +163,8 @@ def pairs(references: list[Path]) -> Iterator[tuple[str, Pixels, Pixels]]:
 def difference(metric: str, ours: float | None, theirs: float | None) -> float:
     if ours is None or theirs is None:
         return 0.0 if ours == theirs else float("inf")
-    return abs(ours - theirs) / (theirs if metric in UNBOUNDED and theirs else 1)
+    gap = abs(ours - theirs) / (theirs if metric in UNBOUNDED and theirs else 1)
+    return float("inf") if np.isnan(gap) else gap
 
 
 def compare(gibench: Path, references: list[Path], folder: Path) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 
 import mitsuba as mi
 import numpy as np
+import scene_arrays
 from scene_arrays import TRIANGLE, VERTEX
 
 
@@ -30,10 +31,7 @@ def bsdf(material: dict[str, Any], textures: list[Any], folder: Path) -> dict[st
         wrap = texture["wrap"][0]
         return {"type": "bitmap", "bitmap": data, "raw": True, "wrap_mode": wrap}
 
-    texels = np.fromfile(folder / f"texture-{index}.bin", np.uint8) / 255
-    texels = texels.reshape(texture["height"], texture["width"], 4)
-    srgb = texels[..., :3]
-    srgb[:] = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+    texels = scene_arrays.texels(folder, textures, index, is_srgb=True)
     texels *= material["base_color"]
     opaque = two_sided(bitmap(texels[..., :3]))
     if material["alpha_cutoff"] is None:

@@ -30,6 +30,8 @@ SAMPLES = 64
 SCALAR, LLVM = "scalar_rgb", "llvm_ad_rgb"
 # If the images' means differ by more than this share, the two did not render one scene.
 MOST_DIFFERENCE = 0.03
+# Newer loaders prefer the second.
+DRIVER_VARIABLES = ("VK_ICD_FILENAMES", "VK_DRIVER_FILES")
 
 Clock = Callable[[], float]
 
@@ -69,7 +71,7 @@ class Gibench:
 
     def __init__(self, command: str, driver: str, scene: str, folder: Path) -> None:
         self.command, self.scene, self.folder = command, scene, folder
-        self.environment = {"VK_ICD_FILENAMES": driver} if driver else {}
+        self.environment = dict.fromkeys(DRIVER_VARIABLES, driver) if driver else {}
         (folder / "direct.toml").write_text('[[sweep]]\nmethod = "direct"\n')
 
     def call(self, *arguments: str, **keys: object) -> None:

@@ -46,7 +46,7 @@ fn methods(criterion: &mut Criterion) {
     }
 }
 
-/// Bounce rays and the reference, in a small scene and a large one.
+/// Bounce rays by the device's time, and a whole reference by the host's, in a small scene and a large one.
 fn tracing(criterion: &mut Criterion) {
     let gpu = Gpu::open(None).unwrap();
     let (width, height) = if gpu.info().is_cpu { (160, 90) } else { (1920, 1080) };

@@ -1,4 +1,4 @@
-//! For each format: host time to make a product ready, trial included, and device time of the product.
+//! For each format that takes any matrix: host time to make a product ready, trial included, and device time of the product.
 
 use std::time::Duration;
 
@@ -7,7 +7,8 @@ use gibench_kernels::spmv::{Format, Product, Settings};
 use gibench_kernels::{Cache, Gpu};
 use gibench_scenes::matrix::{ladder, load};
 
-const FORMATS: [Format; 5] = [Format::Csr, Format::Balanced, Format::Sell, Format::Compressed, Format::Tiled];
+const FORMATS: [Format; 6] =
+    [Format::Rows, Format::Csr, Format::Balanced, Format::Sell, Format::Compressed, Format::Tiled];
 
 fn spmv(criterion: &mut Criterion) {
     let gpu = Gpu::open(None).expect("a Vulkan device");

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use gibench_scenes::Image;
 
-use crate::sandbox::{Sandbox, assert_says, errors};
+use crate::sandbox::{Sandbox, assert_says, errors, grey};
 
 const RUN: &str = "run sweep.toml --out out";
 
@@ -101,9 +101,7 @@ fn every_edit_of_a_layout_is_kept_even_if_it_is_not_utf_8() {
 fn a_reference_of_the_wrong_size_or_cut_short_stops_the_run_before_it_begins() {
     let sandbox = Sandbox::with_sweep("method = 'direct'");
     for (name, width) in [("right.exr", 24), ("wide.exr", 32), ("cut.exr", 24)] {
-        Image { width, height: 18, pixels: vec![[0.5; 3]; width as usize * 18] }
-            .write_exr(sandbox.path(name))
-            .unwrap();
+        grey(width, 18, 0.5).write_exr(sandbox.path(name)).unwrap();
     }
     cut_short(&sandbox.path("cut.exr"));
     let cases = [

@@ -2,6 +2,7 @@
 
 use gibench::outcome::Row;
 use gibench_scenes::Image;
+use serde_json::json;
 
 use crate::sandbox::{Sandbox, assert_says, number};
 
@@ -53,14 +54,10 @@ fn a_moving_scene_is_scored_against_the_reference_of_each_frame() {
     );
     // A wall under a sky, whose `gi` is its albedo times the sky. The camera backs away, so that it shrinks.
     let corners: [f32; 9] = [-4.0, -4.0, 0.0, 4.0, -4.0, 0.0, 0.0, 4.0, 0.0];
-    std::fs::write(sandbox.path("wall.bin"), bytemuck::bytes_of(&corners)).unwrap();
-    sandbox.write(
-        "wall.gltf",
-        r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
-            "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.5, 0.5, 1]}}],
-            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
-            "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "wall.bin", "byteLength": 36}]}"#,
+    sandbox.write_triangle(
+        "wall",
+        corners,
+        json!({"pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.5, 0.5, 1]}}),
     );
     sandbox.write(
         "retreat.toml",

@@ -1,13 +1,11 @@
 //! Machines on which Vulkan is missing.
 
-use gibench_scenes::Image;
-
-use crate::sandbox::{Sandbox, assert_says};
+use crate::sandbox::{Sandbox, assert_says, grey};
 
 #[test]
 fn without_a_driver_each_command_says_what_to_install_and_writes_nothing() {
     let sandbox = Sandbox::new();
-    Image { width: 1, height: 1, pixels: vec![[1.0; 3]] }.write_exr(sandbox.path("a.exr")).unwrap();
+    grey(1, 1, 1.0).write_exr(sandbox.path("a.exr")).unwrap();
     let lines = [
         "devices",
         "run quick",

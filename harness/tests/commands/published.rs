@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use polars::prelude::{CsvReadOptions, SerReader};
+
 #[test]
 fn every_published_run_opens_whole() {
     let results = Path::new(env!("CARGO_MANIFEST_DIR")).join("../results");
@@ -18,13 +20,22 @@ fn every_published_run_opens_whole() {
     ];
     for folder in names.map(|name| results.join(name)) {
         let outcome = gibench::store::load(&folder).unwrap();
-        let table = std::fs::read_to_string(folder.join("points.csv")).unwrap();
-        assert_eq!(outcome.rows.len(), table.lines().count() - 1, "{folder:?}");
-        for (row, line) in outcome.rows.iter().zip(table.lines().skip(1)) {
-            let cells: Vec<f64> = line.split(',').filter_map(|cell| cell.parse().ok()).collect();
-            for (column, value) in &row.results {
-                let Ok(number) = value.to_string().parse::<f64>() else { continue };
-                assert!(cells.contains(&number), "{folder:?}, point {}: {column} is now {number}", row.point);
+        let as_text = CsvReadOptions::default().with_infer_schema_length(Some(0));
+        let table = as_text
+            .try_into_reader_with_file_path(Some(folder.join("points.csv")))
+            .unwrap()
+            .finish()
+            .unwrap();
+        assert_eq!(outcome.rows.len(), table.height(), "{folder:?}");
+        for column in table.columns() {
+            let name = column.name().as_str();
+            if name == "point" || outcome.parameters.iter().any(|parameter| parameter == name) {
+                continue;
+            }
+            for (row, cell) in outcome.rows.iter().zip(column.str().unwrap().iter()) {
+                let now = row.results.get(name.trim_start_matches("result.")).map(ToString::to_string);
+                let [now, then] = [now.as_deref(), cell].map(|text| text?.parse::<f64>().ok());
+                assert_eq!(now, then, "{folder:?}, point {}: {name}", row.point);
             }
         }
     }

@@ -4,14 +4,6 @@ use std::fs;
 
 use crate::sandbox::{Sandbox, assert_says, errors, number};
 
-/// A floor under the sky, with its three corners as little-endian floats.
-const FLOOR: &str = r#"{
-    "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
-    "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
-    "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 0, 1] }],
-    "bufferViews": [{ "buffer": 0, "byteLength": 36 }], "buffers": [{ "byteLength": 36, "uri": "floor.bin" }]
-}"#;
-
 #[test]
 fn only_what_is_missing_or_damaged_runs_again() {
     let sandbox = Sandbox::with_sweep("method = 'path'\nframes = [1, 2]");
@@ -39,9 +31,11 @@ fn only_what_is_missing_or_damaged_runs_again() {
 #[test]
 fn results_of_a_changed_input_are_neither_mixed_in_nor_lost() {
     let sandbox = Sandbox::with_sweep("method = 'direct'\nscene = 'my scenes/floor.toml'");
-    sandbox.write("my scenes/floor.gltf", FLOOR);
-    let corners: [f32; 9] = [0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0];
-    fs::write(sandbox.path("my scenes/floor.bin"), corners.map(f32::to_le_bytes).concat()).unwrap();
+    sandbox.write_triangle(
+        "my scenes/floor",
+        [0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0],
+        serde_json::json!({}),
+    );
     let run_under = |sky: u32| {
         sandbox.write("my scenes/floor.toml", &format!("gltf = 'floor.gltf'\nsky = [{sky}, {sky}, {sky}]"));
         sandbox.run("run sweep.toml --out out", 0).stderr

@@ -7,6 +7,8 @@ use std::time::SystemTime;
 
 use gibench::outcome::{Outcome, Row};
 use gibench_kernels::parameter::Value;
+use gibench_scenes::Image;
+use serde_json::json;
 
 pub const GIBENCH: &str = env!("CARGO_BIN_EXE_gibench");
 
@@ -50,6 +52,10 @@ pub fn errors(outcome: &Outcome) -> Vec<(usize, [f64; 3])> {
     outcome.rows.iter().map(|row| (row.point, errors(row))).collect()
 }
 
+pub fn grey(width: u32, height: u32, value: f32) -> Image {
+    Image { width, height, pixels: vec![[value; 3]; (width * height) as usize] }
+}
+
 impl Sandbox {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
@@ -69,6 +75,24 @@ impl Sandbox {
     pub fn write(&self, name: &str, text: &str) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), text).unwrap();
+    }
+
+    /// `STEM.gltf` and `STEM.bin`. The one node has the file's name.
+    pub fn write_triangle(&self, stem: &str, corners: [f32; 9], material: serde_json::Value) {
+        let name = stem.rsplit('/').next().unwrap();
+        let model = json!({
+            "asset": {"version": "2.0"},
+            "scenes": [{"nodes": [0]}],
+            "nodes": [{"mesh": 0, "name": name}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+            "materials": [material],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "buffers": [{"uri": format!("{name}.bin"), "byteLength": 36}],
+        });
+        self.write(&format!("{stem}.gltf"), &model.to_string());
+        std::fs::write(self.path(&format!("{stem}.bin")), corners.map(f32::to_le_bytes).as_flattened())
+            .unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

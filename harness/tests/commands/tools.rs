@@ -1,19 +1,16 @@
 //! The commands that run no sweep.
 
-use gibench_scenes::Image;
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, assert_says};
+use crate::sandbox::{Sandbox, assert_says, grey};
 
 #[test]
 fn diff_scores_two_files_of_one_kind() {
     let sandbox = Sandbox::new();
-    let grey =
-        |width: u32, value: f32| Image { width, height: 16, pixels: vec![[value; 3]; width as usize * 16] };
-    grey(16, 0.75).write_exr(sandbox.path("a.exr")).unwrap();
-    grey(16, 0.5).write_exr(sandbox.path("b.exr")).unwrap();
-    grey(20, 0.5).write_exr(sandbox.path("wide.exr")).unwrap();
-    grey(16, 0.5).write_display_png(sandbox.path("b.png")).unwrap();
+    grey(16, 16, 0.75).write_exr(sandbox.path("a.exr")).unwrap();
+    grey(16, 16, 0.5).write_exr(sandbox.path("b.exr")).unwrap();
+    grey(20, 16, 0.5).write_exr(sandbox.path("wide.exr")).unwrap();
+    grey(16, 16, 0.5).write_display_png(sandbox.path("b.png")).unwrap();
     let scores = |line: &str| serde_json::from_str::<Value>(&sandbox.run(line, 0).stdout).unwrap();
 
     let apart = scores("diff a.exr b.exr --json");

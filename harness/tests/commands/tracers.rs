@@ -16,6 +16,7 @@ fn each_tracer_is_recorded_and_has_one_reference_or_is_skipped_with_advice() {
     assert_eq!(number(auto, "gi_error"), number(twin.unwrap(), "gi_error"));
 
     if hardware.status == Status::Skipped {
+        assert_ne!(std::env::var("GIBENCH_TEST_TRACER").as_deref(), Ok("hardware"), "{hardware:?}");
         assert_says(hardware.reason.as_ref().unwrap(), "lacks ray-tracing pipelines (leave `tracer` at");
         assert_says(&sandbox.run("devices", 0).stdout, "lacks ray-tracing pipelines");
         assert_eq!(references, 1);

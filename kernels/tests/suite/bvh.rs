@@ -129,7 +129,6 @@ fn thicket() -> Scene {
         texels: vec![[255; 4], [0; 4]],
         wrap: [Wrap::Repeat; 2],
     });
-    let scattered = |n: u32| (Vec3::new(12.9, 78.2, 37.7) * (n + 1) as f32).map(f32::sin);
     for slat in 0..200 {
         let [centre, u, v] = [0, 1, 2].map(|part| scattered(3 * slat + part));
         let alpha_cutoff = (slat % 2 == 0).then_some(0.5);
@@ -149,7 +148,7 @@ fn checked_bounces(gpu: &Gpu, scene: &Scene, pixels: u32) -> gibench_kernels::Re
 
 #[test]
 fn bounce_rays_find_what_a_search_of_every_triangle_finds() {
-    let atrium = gibench_scenes::load("atrium", None).unwrap().scene;
+    let atrium = load("atrium");
     let (agreeing, checked) = checked_bounces(&gpu_with(&[]), &atrium, 64).unwrap();
     assert!(agreeing == checked && checked > 32, "{agreeing} of {checked}");
 }
@@ -167,7 +166,6 @@ fn the_traversal_for_gpus_and_that_for_cpus_are_both_right_on_this_device() {
 
 #[test]
 fn the_traversal_for_gpus_and_that_for_cpus_find_the_same_hits_and_shadows() {
-    let scattered = |n: u32| (Vec3::new(12.9, 78.2, 37.7) * (n + 1) as f32).map(f32::sin);
     let ray = |n: u32| Ray { limit: 0.7, ..aimed(0.9 * scattered(2 * n), 0.5 * scattered(2 * n + 1)) };
     let rays: Vec<Ray> = (0..4000).map(ray).collect();
     // A ray can cross both halves of a folded quad.

@@ -15,8 +15,7 @@ fn every_cascade_count_carries_the_first_bounce_exactly() {
     for cascades in 1..=6 {
         let rendered =
             render(&view, "cascades", &format!("cascades={cascades} bounces=one lod_radius=8.0 {PLAIN}"), 2);
-        let worst =
-            rendered.gi.pixels.as_flattened().iter().map(|value| (value - 0.8).abs()).fold(0.0, f32::max);
+        let worst = furthest_from(0.8, &rendered.gi);
         assert!(worst < 1e-3, "{cascades} cascades: off by {worst}");
         let probes: Vec<f64> =
             (0..cascades).map(|cascade| rendered.figure(&format!("probes_{cascade}"))).collect();
@@ -119,8 +118,8 @@ fn even_sequences_have_less_noise_than_random_directions() {
 
 #[test]
 fn few_second_rays_bring_the_same_light_as_all() {
-    let Some(scene) = public_data("scenes/cornell-box.toml") else { return };
-    let view = view(&gibench_scenes::load(scene.to_str().unwrap(), None).unwrap().scene, 160, 90);
+    let Some(scene) = public_scene("cornell-box") else { return };
+    let view = view(&scene, 160, 90);
     let light = |share: f64| render(&view, "cascades", &format!("second_ray_share={share:.1}"), 64).gi.mean();
     assert_near("one ray a cell", light(0.0), light(1.0), 0.04);
 }
@@ -140,7 +139,7 @@ fn a_full_pool_grows_and_says_so() {
     let rendered =
         render(&view(&furnace(), 96, 72), "cascades", &format!("bounces=one lod_radius=100.0 {PLAIN}"), 1);
     assert!(rendered.figure("regrowths") >= 1.0 && rendered.figure("overflows") > 1000.0);
-    assert!(rendered.gi.pixels.as_flattened().iter().all(|value| (value - 0.8).abs() < 1e-3));
+    assert!(furthest_from(0.8, &rendered.gi) < 1e-3);
 }
 
 #[test]
@@ -240,10 +239,12 @@ fn a_walk_leaks_no_probes_and_those_in_view_keep_their_place() {
 }
 
 #[test]
-#[ignore = "needs a GPU"]
+#[ignore = "scripts/test --full gpu"]
 fn a_long_walk_through_sponza_leaks_no_probes() {
-    let Some(scene) = public_data("scenes/sponza.toml") else { return };
-    let scene = gibench_scenes::load(scene.to_str().unwrap(), None).unwrap().scene;
+    if gpu_with(&[]).info().is_cpu {
+        return say_skipped("a thousand frames of Sponza at 1080p, which need a GPU");
+    }
+    let Some(scene) = public_scene("sponza") else { return };
     let stop = |x: f32, z: f32| (Vec3::new(x, 1.8, z), Vec3::new(0.0, 3.0, -0.3));
     let stops = [stop(-8.5, -0.3), stop(0.0, 0.6), stop(8.0, -0.3), stop(0.0, -1.2)];
     walk_and_watch_probes(scene, stops, [1920, 1080], 201, 5);
@@ -259,7 +260,7 @@ fn rays_that_miss_bring_the_sky() {
 
 #[test]
 fn history_lowers_the_error() {
-    let view = view(&built_in_box(), 64, 48);
+    let view = view(&load("box"), 64, 48);
     let truth = reference(&view, 128).gi;
     let error = |settings| block_difference(&render(&view, "cascades", settings, 32).gi, &truth, 1);
     let (with, without) = (error(""), error("history=0.0"));
@@ -276,7 +277,7 @@ fn a_still_view_keeps_its_probes_and_gains_none() {
 #[test]
 fn lod_bias_changes_the_probe_count_in_every_procedural_scene() {
     for name in BUILT_IN.iter().map(|scene| scene.name).filter(|name| *name != "sponza") {
-        let view = view(&gibench_scenes::load(name, None).unwrap().scene, 160, 90);
+        let view = view(&load(name), 160, 90);
         let probes = [-1.0, 0.0, 1.0].map(|bias| {
             render(&view, "cascades", &format!("lod_bias={bias:.1} cascades=2"), 1).figure("probes")
         });
@@ -291,17 +292,4 @@ fn a_view_of_nothing_has_no_probes() {
     scene.cameras[0].forward = Vec3::Y;
     let rendered = render(&view(&scene, 8, 8), "cascades", "", 2);
     assert_eq!((rendered.gi.mean(), rendered.figure("probes")), (0.0, 0.0));
-}
-
-#[test]
-fn a_device_without_float_atomics_gets_the_same_picture() {
-    let view = view(&built_in_box(), 32, 24);
-    let native = render(&view, "cascades", "", 3).gi;
-    let mut shaders = gibench_kernels::find_method("cascades").unwrap().shaders();
-    shaders
-        .get_mut("maths/atomics.glsl")
-        .unwrap()
-        .insert_str(0, "#undef HAS_FLOAT_ATOMICS\n#define HAS_FLOAT_ATOMICS 0\n");
-    view.gpu().use_shaders(shaders);
-    assert!(block_difference(&render(&view, "cascades", "", 3).gi, &native, 1) < 1e-3);
 }

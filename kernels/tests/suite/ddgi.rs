@@ -1,7 +1,7 @@
 //! What is particular to the DDGI baseline: each of its parts does its job.
 
 use gibench_kernels::{Cache, Role};
-use gibench_scenes::{Camera, Keys, Light, Material, Pose, Scene};
+use gibench_scenes::{Camera, Keys, Light, Material, Scene};
 use glam::{Affine3A, Vec3};
 
 use crate::stage::*;
@@ -27,7 +27,7 @@ fn one_frame_carries_the_first_bounce_exactly_with_any_tiles_rays_and_volumes() 
         "probe_volumes=3 probe_rays=37 ray_bundle=5 irradiance_texels=8",
     ] {
         let gi = render(&view, "ddgi", &format!("{INSIDE_ONLY} {settings}"), 1).gi;
-        let worst = gi.pixels.as_flattened().iter().map(|value| (value - 0.8).abs()).fold(0.0, f32::max);
+        let worst = furthest_from(0.8, &gi);
         assert!(worst < 1e-3, "{settings}: off by {worst}");
     }
 }
@@ -138,14 +138,10 @@ fn finer_volumes_resolve_a_room_in_wide_bounds() {
 
 #[test]
 fn a_volume_that_has_scrolled_ends_as_one_that_stood_there() {
-    let pose = |x: f32| Pose {
-        position: Vec3::new(x, 0.2, 0.5),
-        target: Vec3::new(-x, -0.3, -0.6),
-        fov_y_degrees: 70.0,
-    };
     let ended = |first_x: f32| {
         let mut scene = lamp_room(0.8);
-        scene.cameras[0] = Camera::following("crossing", Keys::new([(0, pose(first_x)), (7, pose(0.8))]));
+        scene.cameras[0] =
+            Camera::following("crossing", Keys::new([(0, pose_across(first_x)), (7, pose_across(0.8))]));
         // Without history or further bounces, a picture depends only on where the probes lie.
         let settings =
             "probe_grid=6 probe_volumes=3 hysteresis=0.0 infinite_bounce=false classification=false";
@@ -156,7 +152,7 @@ fn a_volume_that_has_scrolled_ends_as_one_that_stood_there() {
 
 #[test]
 fn the_order_of_rays_changes_nothing_and_only_rays_count_as_tracing() {
-    let view = view(&built_in_box(), 32, 24);
+    let view = view(&load("box"), 32, 24);
     let mut rendered = render(&view, "ddgi", "probe_volumes=2", 3);
     assert!(rendered.gi == render(&view, "ddgi", "probe_volumes=2 ray_bundle=1", 3).gi);
     assert!(rendered.renderer.debug_view("probes").unwrap() != rendered.gi);

@@ -49,14 +49,7 @@ fn lights_of_every_kind_and_any_number_add_up() {
 fn a_half_cut_out_sheet_shadows_half_the_floor() {
     let mut scene = map_of_floor();
     scene.lights.push(Light::Sun { direction: -Vec3::Y, irradiance: Vec3::splat(2.0 * PI) });
-    scene.textures.push(Texture {
-        width: 2,
-        height: 1,
-        texels: vec![[255; 4], [255, 255, 255, 0]],
-        wrap: [Wrap::Clamp; 2],
-    });
-    let sheet =
-        Material { base_color_texture: Some(0), alpha_cutoff: Some(0.5), ..Material::diffuse(Vec3::ONE) };
+    let sheet = cut_out(&mut scene, 2, Material::diffuse(Vec3::ONE));
     add_quad(&mut scene, Vec3::Y, Vec3::X, Vec3::Z, sheet);
     let row: Vec<f32> =
         view(&scene, 4, 4).direct().unwrap().pixels[..4].iter().map(|pixel| pixel[0]).collect();

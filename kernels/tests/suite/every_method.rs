@@ -2,29 +2,11 @@
 //!
 //! "The same" is 10×10 block means within 5% on average, and "black" is under 1% of a lit surface.
 
-use gibench_kernels::{Gpu, METHODS, View};
-use gibench_scenes::{Camera, Image, Keys, Light, Material, Pose, Scene, Texture, Wrap};
+use gibench_kernels::{Gpu, View};
+use gibench_scenes::{Camera, Image, Keys, Light, Material, Pose, Scene};
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::stage::*;
-
-/// Every method but `direct`.
-fn methods() -> impl Iterator<Item = &'static str> {
-    METHODS.iter().map(|method| method.name).filter(|name| *name != "direct")
-}
-
-fn has_voxels(method: &str) -> bool {
-    gibench_kernels::find_method(method)
-        .unwrap()
-        .build_parameters()
-        .iter()
-        .any(|parameter| parameter.name == "voxels")
-}
-
-/// Settings for a test whose answer does not depend on the voxels' size.
-pub fn coarse(method: &str) -> &'static str {
-    if has_voxels(method) { "voxels=32" } else { "" }
-}
 
 fn small_view(scene: &Scene) -> View {
     // One device compiles each kernel once. NVIDIA's driver also fails to load after some dozens of times.
@@ -269,9 +251,7 @@ fn a_half_cut_out_sheet_lets_half_the_light_pass() {
     );
     let with_sheet = |stripes: u32| {
         let mut shaded = open.clone();
-        let texels = (0..stripes).map(|stripe| [if stripe % 2 == 0 { 255 } else { 0 }; 4]).collect();
-        shaded.textures.push(Texture { width: stripes, height: 1, texels, wrap: [Wrap::Clamp; 2] });
-        let sheet = Material { base_color_texture: Some(0), alpha_cutoff: Some(0.5), ..black.clone() };
+        let sheet = cut_out(&mut shaded, stripes, black.clone());
         add_quad(&mut shaded, Vec3::Y * 0.4, Vec3::X, Vec3::Z, sheet);
         shaded
     };
@@ -313,8 +293,8 @@ fn triangles_without_area_change_nothing_even_if_they_glow() {
 
 #[test]
 fn the_cornell_box_has_its_energy() {
-    let Some(scene) = public_data("scenes/cornell-box.toml") else { return };
-    let view = view(&gibench_scenes::load(scene.to_str().unwrap(), None).unwrap().scene, 160, 90);
+    let Some(scene) = public_scene("cornell-box") else { return };
+    let view = view(&scene, 160, 90);
     let truth = reference(&view, 32).gi.mean();
     for method in methods() {
         assert_near(method, render(&view, method, "", 64).gi.mean() / truth, 1.0, 0.15);

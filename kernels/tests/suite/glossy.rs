@@ -2,9 +2,9 @@
 
 use std::f64::consts::PI;
 
+use gibench_kernels::Shading;
 use gibench_kernels::gpu::Pass;
-use gibench_kernels::{Flicker, Shading};
-use gibench_scenes::{Camera, Keys, Light, Material, Pose, Scene, Texture, VertexDetail, Wrap};
+use gibench_scenes::{Camera, Keys, Light, Material, Scene, Texture, VertexDetail, Wrap};
 use glam::{Vec2, Vec3, Vec4};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
@@ -148,7 +148,7 @@ fn maps_set_the_normal_and_the_finish_with_or_without_tangents() {
 
 #[test]
 fn specular_rays_lower_the_error_on_a_glossy_scene() {
-    let view = shaded_view(&built_in_box(), Shading::Pbr, 64, 48);
+    let view = shaded_view(&load("box"), Shading::Pbr, 64, 48);
     let truth = reference(&view, 256).gi;
     let rendered = |settings: &str| render(&view, "radiosity", &format!("voxels=48 rays=128 {settings}"), 12);
     let (without, with) = (rendered("specular_rays=0"), rendered(""));
@@ -170,7 +170,7 @@ fn specular_rays_lower_the_error_on_a_glossy_scene() {
 
 /// The glossy box, seen by its walking camera.
 fn walk() -> gibench_kernels::View {
-    let mut scene = built_in_box();
+    let mut scene = load("box");
     scene.cameras.retain(|camera| camera.name == "walk");
     shaded_view(&scene, Shading::Pbr, 64, 48)
 }
@@ -185,12 +185,7 @@ fn both_kinds_of_writeback_add_light_and_averaging_flickers_less() {
             &format!("voxels=24 rays=64 specular_in_gi=false writeback={writeback}"),
             40,
         );
-        let mut meter = Flicker::new(&rendered.renderer).unwrap();
-        let observe = |frames| {
-            rendered.continue_to(frames);
-            meter.observe(&rendered.renderer).unwrap()
-        };
-        let flicker: f64 = (41..=60).filter_map(observe).sum();
+        let flicker = rendered.mean_flicker(41..=60);
         (rendered.renderer.debug_view("diffuse").unwrap().mean(), flicker)
     };
     let [off, mask, compute] = ["off", "mask", "compute"].map(measure);
@@ -203,13 +198,10 @@ fn averaged_writeback_stays_below_the_light_of_a_closed_room_for_1000_frames() {
     // A mirror-like room with a lamp is the worst case: highlights are thousands of times brighter than the walls.
     let mut scene = room(Material { emission: Vec3::ONE, ..finished(0.8, 1.0, 0.1) });
     scene.lights.push(Light::Point { position: Vec3::ZERO, intensity: Vec3::ONE });
-    let pose = |x: f32| Pose {
-        position: Vec3::new(x, 0.2, 0.5),
-        target: Vec3::new(-x, -0.3, -0.6),
-        fov_y_degrees: 70.0,
-    };
-    scene.cameras[0] =
-        Camera::following("swaying", Keys::new([(0, pose(0.6)), (25, pose(-0.6)), (49, pose(0.6))]).looped());
+    scene.cameras[0] = Camera::following(
+        "swaying",
+        Keys::new([(0, pose_across(0.6)), (25, pose_across(-0.6)), (49, pose_across(0.6))]).looped(),
+    );
     let view = shaded_view(&scene, Shading::Pbr, 24, 18);
     let mut rendered = render(&view, "radiosity", "voxels=8 rays=32 writeback=compute", 1);
     let [first, early, middle, late] = [1, 100, 550, 1000].map(|frames| rendered.continue_to(frames).mean());

@@ -2,7 +2,7 @@
 
 use gibench_kernels::gpu::{Feature, Launch, Pass};
 use gibench_kernels::{Gpu, Layer, METHODS, RayTracer, Renderer, Shading, View, World, gpu_struct};
-use gibench_scenes::{Light, Material, Scene, Texture, Wrap};
+use gibench_scenes::{Light, Material, Scene};
 use glam::Vec3;
 
 use crate::stage::*;
@@ -52,19 +52,11 @@ fn answers(world: &World, count: u32) -> Vec<Answer> {
     world.gpu.read(&answers).unwrap()
 }
 
-/// Adds a material of which half is cut out.
-fn half_cut_out(scene: &mut Scene) -> Material {
-    let texels = vec![[255; 4], [255, 255, 255, 0]];
-    scene.textures.push(Texture { width: 2, height: 1, texels, wrap: [Wrap::Clamp; 2] });
-    let base_color_texture = Some(scene.textures.len() as u32 - 1);
-    Material { base_color_texture, alpha_cutoff: Some(0.5), ..Material::diffuse(Vec3::splat(0.5)) }
-}
-
 /// Opaque sheets, masked ones and ones without area, in turn and at all angles.
 fn sheets(count: u32) -> Scene {
     let mut scene = Scene::default();
-    let (opaque, masked) = (Material::diffuse(Vec3::splat(0.5)), half_cut_out(&mut scene));
-    let scattered = |n: u32| (Vec3::new(12.9, 78.2, 37.7) * (n + 1) as f32).map(f32::sin);
+    let (opaque, masked) =
+        (Material::diffuse(Vec3::splat(0.5)), cut_out(&mut scene, 2, Material::diffuse(Vec3::splat(0.5))));
     for sheet in 0..count {
         let [centre, u, v] = [0, 1, 2].map(|part| scattered(3 * sheet + part));
         let (v, material) = [(v, &opaque), (v, &masked), (Vec3::ZERO, &opaque)][sheet as usize % 3];
@@ -78,7 +70,7 @@ fn lit_room() -> Scene {
     let mut scene = room(Material { roughness: 0.4, ..Material::diffuse(Vec3::new(0.6, 0.5, 0.3)) });
     let lamp = Material { emission: Vec3::splat(3.0), ..Material::diffuse(Vec3::splat(0.5)) };
     add_quad(&mut scene, Vec3::new(0.013, 0.69, 0.021), Vec3::X * 0.3, Vec3::Z * 0.3, lamp);
-    let masked = half_cut_out(&mut scene);
+    let masked = cut_out(&mut scene, 2, Material::diffuse(Vec3::splat(0.5)));
     add_quad(&mut scene, Vec3::new(-0.3, -0.21, -0.2), Vec3::Z * 0.43, Vec3::X * 0.37, masked);
     scene.lights.push(Light::Point { position: Vec3::new(0.11, 0.4, -0.07), intensity: Vec3::ONE });
     scene
@@ -126,9 +118,8 @@ fn rays_meet_the_same_points_of_opaque_and_masked_triangles() {
     ];
     assert!(kinds.iter().all(|&count| count > 1000), "{kinds:?}");
     let differs = |(a, b): &(&Answer, &Answer)| {
-        (a.triangle, a.is_occluded) != (b.triangle, b.is_occluded)
-            || (a.distance - b.distance).abs() > 1e-4
-            || a.weights.distance(b.weights) > 1e-3
+        let is_near = (a.distance - b.distance).abs() <= 1e-4 && a.weights.distance(b.weights) <= 1e-3;
+        (a.triangle, a.is_occluded) != (b.triangle, b.is_occluded) || !is_near
     };
     // Rounding decides a ray that grazes a triangle, its edge or its mask's edge.
     let different: Vec<_> = ours.iter().zip(&theirs).filter(differs).collect();

@@ -97,7 +97,7 @@ fn the_solver_rests_under_still_light_and_wakes_when_it_changes() {
 
 #[test]
 fn the_patches_keep_near_their_budget() {
-    let view = view(&built_in_box(), 8, 8);
+    let view = view(&load("box"), 8, 8);
     for budget in [4_000.0, 30_000.0] {
         let patches = light(&view, &format!("patch_budget={budget} patch_rays=16"), 0).figure("patches");
         assert!((0.4 * budget..1.3 * budget).contains(&patches), "{patches} for {budget}");
@@ -130,7 +130,7 @@ fn specular_rays_lower_the_error_of_a_glossy_room() {
 
 #[test]
 fn one_seed_gives_one_picture_to_rounding() {
-    let view = view(&built_in_box(), 32, 24);
+    let view = view(&load("box"), 32, 24);
     let [first, again, other] = ["", "", "seed=2"].map(|settings| light(&view, settings, 4).gi);
     assert!(block_difference(&again, &first, 1) < 1e-4 && block_difference(&other, &first, 1) > 1e-3);
 }

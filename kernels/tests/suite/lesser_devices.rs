@@ -2,23 +2,27 @@
 
 use gibench_kernels::gpu::{Feature, Pass};
 use gibench_kernels::spmv::{Format, Precision, Product, Settings};
-use gibench_kernels::{Cache, Gpu, METHODS, View, World};
+use gibench_kernels::{Gpu, METHODS, View, World};
+use gibench_scenes::Scene;
 use gibench_scenes::matrix::{Matrix, load};
 use glam::UVec2;
 
-use crate::stage::{assert_near, furnace, gpu_with, render, values};
+use crate::spmv::{EXACT, checked};
+use crate::stage::{self, assert_near, block_difference, furnace, gpu_with, render, say_skipped, values};
 
 /// With validation on, a kernel that uses one of these features is an error.
 fn view_without(features: &[Feature]) -> View {
-    let (gpu, scene) = (Gpu::open_without(None, features).unwrap(), furnace());
-    View::new(&World::new(&gpu, &scene).unwrap(), &scene.cameras[0], 16, 12).unwrap()
+    view_of(&furnace(), [16, 12], features)
+}
+
+fn view_of(scene: &Scene, [width, height]: [u32; 2], without: &[Feature]) -> View {
+    let world = World::new(&Gpu::open_without(None, without).unwrap(), scene).unwrap();
+    View::new(&world, &scene.cameras[0], width, height).unwrap()
 }
 
 fn assert_multiplies(gpu: &Gpu, matrix: &Matrix, settings: &Settings) {
-    let mut product =
-        Product::new(gpu, matrix, settings).unwrap_or_else(|error| panic!("{settings:?}: {error}"));
-    product.time(Cache::Warm).unwrap();
-    assert!(product.check(matrix).unwrap() < 1e-5, "{settings:?}");
+    let (_, error) = checked(gpu, matrix, settings).unwrap_or_else(|error| panic!("{settings:?}: {error}"));
+    assert!(error < 1e-5, "{settings:?}");
 }
 
 #[test]
@@ -36,9 +40,7 @@ fn without_any_feature_the_methods_run_that_the_message_names() {
     }
 
     let matrix = load("stencil:side=6,points=7").unwrap();
-    for format in
-        [Format::Rows, Format::Csr, Format::Balanced, Format::Sell, Format::Compressed, Format::Tiled]
-    {
+    for format in EXACT {
         let settings = Settings { format, group_size: Some(64), ..Settings::default() };
         assert_multiplies(view.gpu(), &matrix, &settings);
     }
@@ -56,6 +58,18 @@ fn methods_need_no_feature_but_wide_atomics() {
         let [expected, found] = [&whole, &lesser].map(|view| render(view, method, settings, 4).gi.mean());
         assert_near(method, found, expected, 1e-3);
     }
+}
+
+#[test]
+fn emulated_float_atomics_give_the_cascades_the_same_picture() {
+    let scene = stage::load("box");
+    let [whole, lesser] =
+        [&[][..], &[Feature::FloatAtomics]].map(|without| view_of(&scene, [32, 24], without));
+    if !whole.gpu().has(Feature::FloatAtomics) {
+        return say_skipped("float atomics against their emulation, since this device has none");
+    }
+    let [native, emulated] = [&whole, &lesser].map(|view| render(view, "cascades", "", 3).gi);
+    assert!(block_difference(&emulated, &native, 1) < 1e-3);
 }
 
 /// `scripts/test` also runs the tests with `subgroup` in their name at other sizes.

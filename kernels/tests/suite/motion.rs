@@ -1,6 +1,6 @@
 //! Moving cameras and lights, flicker, response, and the relight that rests.
 
-use gibench_kernels::{Cache, Flicker, Layer, Shading, View};
+use gibench_kernels::{Cache, Layer, Shading, View};
 use gibench_scenes::{Camera, Keys, Light, LightMotion, Material, Pose, Scene};
 use glam::Vec3;
 
@@ -19,14 +19,7 @@ fn lit_room() -> Scene {
 }
 
 fn mean_flicker(view: &View, method: &str, settings: &str, frames: std::ops::RangeInclusive<u32>) -> f64 {
-    let mut rendered = render(view, method, settings, 0);
-    let mut meter = Flicker::new(&rendered.renderer).unwrap();
-    let observe = |frames| {
-        rendered.continue_to(frames);
-        meter.observe(&rendered.renderer).unwrap()
-    };
-    let flickers: Vec<f64> = frames.filter_map(observe).collect();
-    flickers.iter().sum::<f64>() / flickers.len() as f64
+    render(view, method, settings, 0).mean_flicker(frames)
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use gibench_kernels::Gpu;
 use gibench_kernels::gpu::{Data, Pass};
-use gibench_kernels::spmv::{Format, Product, Settings, Vectors};
-use gibench_kernels::{Cache, Gpu};
+use gibench_kernels::spmv::{Format, Settings, Vectors};
 use gibench_scenes::matrix::Matrix;
 use glam::{Vec3, Vec4};
 use proptest::collection::vec;
@@ -112,10 +112,8 @@ fn packed_rows_lose_no_sample_in_any_subgroup() {
     let gpu = gpu_with(&[]);
     let settings = Settings { format: Format::Packed, vectors: Vectors::Rgb, ..Settings::default() };
     for_all(24, counted_matrices(), |matrix| {
-        let mut product = Product::new(&gpu, &matrix, &settings)?;
-        product.time(Cache::Warm)?;
         // It fails if any row is further from the host's sum than the rounding of `x` allows.
-        prop_assert!(product.check(&matrix)? < 1.0 / 128.0);
+        prop_assert!(crate::spmv::checked(&gpu, &matrix, &settings)?.1 < 1.0 / 128.0);
         Ok(())
     });
 }

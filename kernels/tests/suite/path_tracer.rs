@@ -66,7 +66,7 @@ fn the_noise_target_is_met_and_is_the_error_of_a_perfect_image() {
 
 #[test]
 fn a_reference_repeats_bit_for_bit_and_survives_storage_but_not_damage() {
-    let scene = built_in_box();
+    let scene = load("box");
     let [first, second] = [(); 2].map(|()| reference(&view(&scene, 24, 16), 16));
     let mut bytes = first.to_bytes();
     assert!(bytes == second.to_bytes());
@@ -94,7 +94,7 @@ fn agrees_with_mitsuba(name: &str, samples: u32) {
         .zip(direct.pixels.as_flattened())
         .for_each(|(all, direct)| *all -= direct);
 
-    let scene = gibench_scenes::load(scene.to_str().unwrap(), None).unwrap().scene;
+    let scene = load(scene.to_str().unwrap());
     let ours = reference(&view(&scene, 160, 90), samples);
     for (layer, ours, theirs) in [("direct", &ours.direct, &direct), ("gi", &ours.gi, &gi)] {
         assert_near(&format!("{name} {layer} mean"), ours.mean(), theirs.mean(), 0.02);

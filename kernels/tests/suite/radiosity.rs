@@ -7,7 +7,7 @@ use crate::stage::*;
 
 #[test]
 fn both_storages_give_one_picture() {
-    let view = view(&built_in_box(), 48, 36);
+    let view = view(&load("box"), 48, 36);
     // Not a multiple of four or a power of two; then so many rays that counts pass what a byte holds.
     // That grid has too few voxels for the rounding of the packed x, up to 0.8% each, to cancel.
     for (settings, tolerance) in [("voxels=24 rays=101", 0.005), ("voxels=2 rays=4096", 0.008)] {
@@ -21,7 +21,7 @@ fn both_storages_give_one_picture() {
 
 #[test]
 fn one_seed_gives_one_image_bit_for_bit() {
-    let scene = built_in_box();
+    let scene = load("box");
     let [first, again, other] = [1, 1, 2].map(|seed| {
         render(&view(&scene, 32, 24), "radiosity", &format!("voxels=20 rays=32 seed={seed}"), 4).gi
     });
@@ -51,7 +51,7 @@ fn each_frame_is_one_jacobi_step_scaled_by_lambda() {
 
 #[test]
 fn the_safe_step_finds_the_hits_of_dda_and_the_raw_step_does_not() {
-    let view = view(&built_in_box(), 32, 24);
+    let view = view(&load("box"), 32, 24);
     let with = |settings: &str| render(&view, "radiosity", &format!("voxels=32 rays=32 {settings}"), 4);
     let (dda, safe, raw) =
         (with("traversal=dda"), with("traversal=sdf"), with("traversal=sdf sdf_step=raw jfa_neighbours='6'"));
@@ -83,11 +83,7 @@ fn finer_normals_keep_more_of_a_tilted_plane_s_sky() {
 #[test]
 fn an_emitter_keeps_its_power_at_any_size() {
     let light = |side_voxels: f32| {
-        let mut scene = room(Material::diffuse(Vec3::splat(0.5)));
-        let half = side_voxels * 2.0 / 24.0 / 2.0;
-        let lamp =
-            Material { emission: Vec3::splat(1.0 / (half * half)), ..Material::diffuse(Vec3::splat(0.5)) };
-        add_quad(&mut scene, Vec3::new(0.013, 0.699, 0.021), Vec3::X * half, Vec3::Z * half, lamp);
+        let scene = lamp_room(side_voxels * 2.0 / 24.0);
         render(&view(&scene, 32, 24), "radiosity", "voxels=24 rays=1024", 10).gi.mean()
     };
     let large = light(4.0);
@@ -106,9 +102,9 @@ fn bounds_that_hold_no_surface_give_no_light() {
 
 #[test]
 fn the_octant_traversal_has_exactly_the_hits_of_dda() {
-    let atrium = gibench_scenes::load("atrium", None).unwrap().scene;
+    let atrium = load("atrium");
     // The second grid has empty cubes of every size.
-    for (scene, settings) in [(atrium, "voxels=40 rays=32"), (built_in_box(), "voxels=100 rays=4")] {
+    for (scene, settings) in [(atrium, "voxels=40 rays=32"), (load("box"), "voxels=100 rays=4")] {
         let view = view(&scene, 48, 36);
         let [octants, dda] = ["octants", "dda"]
             .map(|traversal| render(&view, "radiosity", &format!("{settings} traversal={traversal}"), 3));
@@ -134,7 +130,7 @@ fn only_the_conservative_voxelizer_keeps_a_sliver() {
 
 #[test]
 fn sampling_options_do_what_they_say() {
-    let view = view(&built_in_box(), 64, 48);
+    let view = view(&load("box"), 64, 48);
     let gi = |settings: &str| render(&view, "radiosity", &format!("voxels=24 rays=16 {settings}"), 6).gi;
     let plain = gi("");
     assert!(gi("premultiplied_alpha=false").mean() < 0.95 * plain.mean());
@@ -192,12 +188,7 @@ fn the_voxel_views_show_albedo_normal_and_distance() {
 
 #[test]
 fn the_published_preset_holds_about_what_the_article_s_formula_says() {
-    let preset = (gibench_kernels::find_method("radiosity").unwrap().presets)().remove(0);
-    let setting = |value: &gibench_kernels::parameter::PresetValue| {
-        format!("{}={} ", value.parameter, value.value).replace("=6", "='6'")
-    };
-    let settings: String = preset.values.iter().map(setting).collect();
-    let rendered = render(&view(&furnace(), 8, 8), "radiosity", &format!("{settings} voxels=24 rays=384"), 2);
+    let rendered = render(&view(&furnace(), 8, 8), "radiosity", "preset=published voxels=24 rays=384", 2);
     let capacity = (rendered.figure("solid_voxels") as u64).next_power_of_two();
     assert_eq!(rendered.figure("article_bytes"), (36 * 25 * 18 * 22 + capacity * (84 + 8 * 384) + 16) as f64);
     assert_near("gi_bytes", rendered.renderer.gi_bytes() as f64, rendered.figure("article_bytes"), 0.02);

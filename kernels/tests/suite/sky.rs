@@ -3,18 +3,13 @@
 use std::f32::consts::{PI, TAU};
 
 use gibench_kernels::gpu::Pass;
-use gibench_kernels::{Layer, METHODS, Shading};
+use gibench_kernels::{Layer, Shading};
 use gibench_scenes::{Camera, Image, Material, Scene, Spots};
 use glam::Vec3;
 
-use crate::every_method::coarse;
 use crate::stage::*;
 
 const ALBEDO: f32 = 0.5;
-
-fn methods() -> impl Iterator<Item = &'static str> {
-    METHODS.iter().map(|method| method.name).filter(|name| *name != "direct")
-}
 
 /// Laid out as docs/scenes.md says.
 fn map(height: u32, radiance: impl Fn(Vec3) -> Vec3) -> Image {

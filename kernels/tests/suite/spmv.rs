@@ -10,7 +10,7 @@ use proptest::prelude::*;
 
 use crate::stage::{for_all, furnace};
 
-const EXACT: [Format; 6] =
+pub const EXACT: [Format; 6] =
     [Format::Rows, Format::Csr, Format::Balanced, Format::Sell, Format::Compressed, Format::Tiled];
 
 fn gpu() -> Gpu {
@@ -33,7 +33,7 @@ fn matrix_of(cols: u32, rows: impl IntoIterator<Item = Vec<u32>>) -> Matrix {
     matrix
 }
 
-fn checked(gpu: &Gpu, matrix: &Matrix, settings: &Settings) -> Result<(Product, f64)> {
+pub fn checked(gpu: &Gpu, matrix: &Matrix, settings: &Settings) -> Result<(Product, f64)> {
     let mut product = Product::new(gpu, matrix, settings)?;
     product.time(Cache::Warm)?;
     let error = product.check(matrix)?;

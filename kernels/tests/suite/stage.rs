@@ -1,12 +1,15 @@
 //! Test scenes whose answer is known, and the few lines that render them.
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use gibench_kernels::parameter::{Parameters, Setting, Value, Values};
 use gibench_kernels::reference::{Reference, Settings};
-use gibench_kernels::{Gpu, Layer, RayTracer, Renderer, Shading, ShadowSettings, View, World, find_method};
-use gibench_scenes::{Camera, Image, Material, Scene, Triangle, Vertex};
+use gibench_kernels::{
+    Flicker, Gpu, Layer, METHODS, RayTracer, Renderer, Shading, ShadowSettings, View, World, find_method,
+};
+use gibench_scenes::{Camera, Image, Material, Pose, Scene, Texture, Triangle, Vertex, Wrap};
 use glam::{Affine3A, Vec3};
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
@@ -36,6 +39,23 @@ pub fn add_quad(scene: &mut Scene, centre: Vec3, u: Vec3, v: Vec3, material: Mat
         scene.triangles.push(Triangle { vertices: corners.map(|corner| first + corner), material: index });
     }
     scene.materials.push(material);
+}
+
+/// `base`, with every second of so many stripes cut out.
+pub fn cut_out(scene: &mut Scene, stripes: u32, base: Material) -> Material {
+    let texels = (0..stripes).map(|stripe| [255, 255, 255, if stripe % 2 == 0 { 255 } else { 0 }]).collect();
+    scene.textures.push(Texture { width: stripes, height: 1, texels, wrap: [Wrap::Clamp; 2] });
+    Material { base_color_texture: Some(scene.textures.len() as u32 - 1), alpha_cutoff: Some(0.5), ..base }
+}
+
+/// Points all over the cube from -1 to 1.
+pub fn scattered(n: u32) -> Vec3 {
+    (Vec3::new(12.9, 78.2, 37.7) * (n + 1) as f32).map(f32::sin)
+}
+
+/// Across a [`room`], from one side or the other.
+pub fn pose_across(x: f32) -> Pose {
+    Pose { position: Vec3::new(x, 0.2, 0.5), target: Vec3::new(-x, -0.3, -0.6), fov_y_degrees: 70.0 }
 }
 
 /// A closed room that faces inwards, with a camera in it.
@@ -117,8 +137,13 @@ pub fn shaded_view(scene: &Scene, shading: Shading, width: u32, height: u32) -> 
     View::new(&world, &scene.cameras[0], width, height).unwrap()
 }
 
-pub fn built_in_box() -> Scene {
-    gibench_scenes::load("box", None).unwrap().scene
+/// A built-in scene's name, or a path.
+pub fn load(name: &str) -> Scene {
+    gibench_scenes::load(name, None).unwrap().scene
+}
+
+pub fn public_scene(name: &str) -> Option<Scene> {
+    public_data(&format!("scenes/{name}.toml")).map(|path| load(path.to_str().unwrap()))
 }
 
 /// A device on which each `(path, text)` is a shader.
@@ -158,6 +183,20 @@ pub fn values(settings: &str) -> Values {
     settings.split_whitespace().map(setting).collect()
 }
 
+/// Every method but `direct`.
+pub fn methods() -> impl Iterator<Item = &'static str> {
+    METHODS.iter().map(|method| method.name).filter(|name| *name != "direct")
+}
+
+pub fn has_voxels(method: &str) -> bool {
+    find_method(method).unwrap().build_parameters().iter().any(|parameter| parameter.name == "voxels")
+}
+
+/// Settings for a test whose answer does not depend on the voxels' size.
+pub fn coarse(method: &str) -> &'static str {
+    if has_voxels(method) { "voxels=32" } else { "" }
+}
+
 pub struct Rendered {
     pub gi: Image,
     pub renderer: Renderer,
@@ -168,6 +207,16 @@ impl Rendered {
         self.renderer.render(frames).unwrap();
         self.gi = self.renderer.image(Layer::Gi).unwrap();
         &self.gi
+    }
+
+    pub fn mean_flicker(&mut self, frames: RangeInclusive<u32>) -> f64 {
+        let mut meter = Flicker::new(&self.renderer).unwrap();
+        let observe = |frames| {
+            self.continue_to(frames);
+            meter.observe(&self.renderer).unwrap()
+        };
+        let flickers: Vec<f64> = frames.filter_map(observe).collect();
+        flickers.iter().sum::<f64>() / flickers.len() as f64
     }
 
     pub fn figure(&self, name: &str) -> f64 {
@@ -206,6 +255,11 @@ pub fn block_difference(image: &Image, reference: &Image, side: u32) -> f64 {
     }
     blocks.iter().map(|block| block.abs().element_sum()).sum::<f64>()
         / (reference.mean() * 3.0 * image.pixels.len() as f64)
+}
+
+/// A NaN counts as the furthest.
+pub fn furthest_from(level: f32, image: &Image) -> f32 {
+    image.pixels.as_flattened().iter().map(|value| (value - level).abs()).max_by(f32::total_cmp).unwrap()
 }
 
 #[track_caller]

@@ -109,6 +109,7 @@ fn odd_maps_load_with_a_warning_or_none() {
         warnings(&Image { width: 3, height: 4, pixels: vec![[1.0; 3]; 12] }).contains("3x4, and not 2:1")
     );
     assert!(warnings(&Image { width: 2, height: 1, pixels: vec![[0.0; 3]; 2] }).contains("no light"));
-    let ringing = load_with("a.exr", &exr(&map(&[(3, 4, 1, -2.0)])), "").unwrap().scene.sky_map.unwrap();
-    assert!(ringing.texels.iter().all(|texel| texel.min_element() >= 0.0));
+    let ringing = load_with("a.exr", &exr(&map(&[(3, 4, 1, -2.0)])), "").unwrap();
+    assert!(ringing.warnings.is_empty(), "{:?}", ringing.warnings);
+    assert!(ringing.scene.sky_map.unwrap().texels.iter().all(|texel| texel.min_element() >= 0.0));
 }

@@ -90,7 +90,7 @@ fn the_pdf_shows_what_the_png_shows_and_its_text_can_be_copied() {
         std::process::Command::new(program).args(arguments).current_dir(folder.path()).output()
     };
     let Ok(text) = run("pdftotext", &["chart.pdf", "-"]) else {
-        return eprintln!("skipped: reading the PDF back, which needs Poppler's pdftotext");
+        return crate::report::tests::say_skipped("reading the PDF back, which needs Poppler's pdftotext");
     };
     assert_eq!(String::from_utf8_lossy(&text.stderr), "");
     assert!(String::from_utf8_lossy(&text.stdout).contains(&figure.title));

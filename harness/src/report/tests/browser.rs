@@ -54,7 +54,7 @@ fn browse(folder: &TempDir, steps: &str) -> Option<(Json, RgbImage)> {
         ["chromium", "chromium-browser", "google-chrome"].into_iter().find_map(|name| open(name).ok())
     else {
         assert!(std::env::var_os("GIBENCH_TEST_BROWSER").is_none(), "Chromium is not on the PATH");
-        eprintln!("skipped: the page in a browser, which needs Chromium on the PATH");
+        super::say_skipped("the page in a browser, which needs Chromium on the PATH");
         return None;
     };
     let page = String::from_utf8_lossy(&output.stdout);

@@ -71,7 +71,7 @@ fn pdflatex_typesets_tables_and_charts() {
         Command::new(program).arg(argument).current_dir(folder.path()).output()
     };
     if run_in_folder("pdflatex", "--version").is_err() {
-        return eprintln!("skipped: typesetting, which needs pdflatex");
+        return super::say_skipped("typesetting, which needs pdflatex");
     }
     report::write(&run(&["scene=a_b&c rays=1"]), folder.path()).unwrap();
     table().write(folder.path(), "markup").unwrap();

@@ -71,6 +71,9 @@ fn is_cargo_target(name: &str) -> bool {
 #[test]
 fn every_command_parses_and_names_what_exists() {
     let runner = std::fs::read_to_string(repository().join("scripts/test")).unwrap();
+    let full_parts =
+        runner.lines().find_map(|line| line.strip_prefix("full_parts=(")?.strip_suffix(')')).unwrap();
+    let full_parts = Vec::from_iter(full_parts.split(' '));
     for page in pages::all() {
         for word in page.code().iter().flat_map(|code| code.text.split_whitespace()) {
             let is_path =
@@ -83,8 +86,10 @@ fn every_command_parses_and_names_what_exists() {
             for pair in words.windows(2).filter(|pair| ["--bench", "--test"].contains(&pair[0])) {
                 assert!(is_cargo_target(pair[1]), "{:?}: {text}", page.path);
             }
-            let program = words[0];
-            assert!(part != Part::Tests || runner.contains(program), "scripts/test does not run {program}");
+            if part == Part::Tests {
+                let mut named = words.iter().skip_while(|word| **word != "--full").skip(1);
+                assert!(words[0] == "scripts/test" && named.all(|name| full_parts.contains(name)), "{text}");
+            }
         }
     }
 }

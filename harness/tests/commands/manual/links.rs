@@ -21,12 +21,9 @@ fn every_relative_link_and_anchor_leads_somewhere() {
     assert!(broken.is_empty() && !paths.is_empty(), "{broken:#?}");
 
     // A run leaves files in results/ that no clone has.
-    let ignored = Command::new("git").current_dir(repository()).arg("check-ignore").args(paths).output();
-    assert_eq!(
-        String::from_utf8_lossy(&ignored.unwrap().stdout),
-        "",
-        "these are linked, but git ignores them"
-    );
+    let ignored =
+        Command::new("git").current_dir(repository()).arg("check-ignore").args(paths).output().unwrap();
+    assert_eq!(ignored.status.code(), Some(1), "git ignores what is linked, or has failed: {ignored:?}");
 }
 
 #[test]

@@ -110,6 +110,11 @@ impl Reader {
             std::env::join_paths(first.into_iter().chain(std::env::split_paths(&path))).unwrap(),
         );
         let models = repository().join("../shared/data/scenes");
+        if !models.exists()
+            && (text.contains("sponza") || text.contains("--data") || line.part == Part::Reproduce)
+        {
+            eprintln!("skipped: the real Sponza, which is not in ../shared/data. A floor stands in for it");
+        }
         let models = if models.exists() { models } else { self.sandbox.path("data") };
         let text = text.replace("--data data", "--data \"$GIBENCH_DATA\"");
         expect(command.env("GIBENCH_DATA", models).args(["-ec", &text]), 0);

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use gibench_scenes::Image;
 use serde_json::json;
 
 use super::pages::repository;
-use crate::sandbox::{Sandbox, expect};
+use crate::sandbox::{Sandbox, expect, grey};
 
 pub fn spmv_run() -> PathBuf {
     repository().join("results/spmv-sponza")
@@ -55,8 +54,7 @@ pub fn sandbox() -> Sandbox {
             .write(name, "method = 'radiosity'\nresolution = '16x12'\nframes = 2\nvoxels = 8\nseed = [1, 2]");
     }
     for (name, width, height) in [("other", 320, 180), ("other-direct", 320, 180), ("sunrise", 32, 16)] {
-        let grey = Image { width, height, pixels: vec![[0.5; 3]; (width * height) as usize] };
-        grey.write_exr(sandbox.path(&format!("{name}.exr"))).unwrap();
+        grey(width, height, 0.5).write_exr(sandbox.path(&format!("{name}.exr"))).unwrap();
     }
     sandbox.write("audikw_1/audikw_1.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 3\n");
     expect(sandbox.program("tar").args(["czf", "audikw_1.tar.gz", "audikw_1/audikw_1.mtx"]), 0);

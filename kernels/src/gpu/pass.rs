@@ -202,13 +202,21 @@ impl Pass {
 
     /// An input that can also be read as `name_at(i)`. On a CPU that is faster, and on a GPU it is `name.at[i]`.
     pub fn gathered<T: Data>(self, name: &str, buffer: &Buffer<T>) -> Self {
-        let mut pass = self.input(name, buffer);
-        let element = if pass.add_fetcher::<T>(name, &buffer.raw) {
+        self.input(name, buffer).define_reader(name, buffer)
+    }
+
+    /// Such an output. `name_at(i)` need not see what the same pass has written.
+    pub fn gathered_output<T: Data>(self, name: &str, buffer: &Buffer<T>) -> Self {
+        self.output(name, buffer).define_reader(name, buffer)
+    }
+
+    fn define_reader<T: Data>(mut self, name: &str, buffer: &Buffer<T>) -> Self {
+        let element = if self.add_fetcher::<T>(name, &buffer.raw) {
             format!("fetch_{name}(index)")
         } else {
             format!("{name}.at[index]")
         };
-        pass.define(&format!("{name}_at(index)"), element)
+        self.define(&format!("{name}_at(index)"), element)
     }
 
     /// A buffer that the kernel writes, and may read.

@@ -35,7 +35,8 @@ impl TexelView {
         element_bytes: usize,
         count: usize,
     ) -> Result<Option<Self>> {
-        let formats = [(16, vk::Format::R32G32B32A32_UINT), (8, vk::Format::R32G32_UINT)];
+        let formats =
+            [(16, vk::Format::R32G32B32A32_UINT), (8, vk::Format::R32G32_UINT), (4, vk::Format::R32_UINT)];
         let fits = |&(texel_bytes, _): &(usize, _)| {
             let texels = (count * element_bytes / texel_bytes) as u64;
             element_bytes.is_multiple_of(texel_bytes)
@@ -43,7 +44,7 @@ impl TexelView {
         };
         let Some((texel_bytes, format)) = formats.into_iter().find(fits) else { return Ok(None) };
         let info = vk::BufferViewCreateInfo::default().buffer(buffer).format(format).range(vk::WHOLE_SIZE);
-        // SAFETY: the buffer has memory and this usage, and every device has both formats for it.
+        // SAFETY: the buffer has memory and this usage, and every device has these formats for it.
         Ok(Some(Self { handle: unsafe { device.raw.create_buffer_view(&info, None) }?, texel_bytes }))
     }
 }

@@ -11,6 +11,6 @@ mod settings;
 mod trial;
 
 pub use product::{Description, Product};
-pub(crate) use sampled::{Input, MAX_SAMPLES, Matrix, Samples, Storage};
+pub use sampled::{Input, MAX_SAMPLES, Matrix, Samples, Storage};
 pub use settings::{Format, Precision, Settings, Tuning, Vectors};
 pub use trial::Attempt;

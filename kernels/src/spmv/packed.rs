@@ -18,6 +18,9 @@ const LANES: u32 = 8;
 /// Neighbouring rows gather much the same columns. A large group keeps them on one core, and so in one cache.
 const GROUP_SIZE: u32 = 1024;
 
+/// Sorting twice as many would take one thread past the 65,535 iterations after which older lavapipe ends its loops.
+const MAX_KEYS_PER_THREAD: u32 = 1024;
+
 /// The lanes that share a row, and those of a group, on this device.
 pub fn shape(gpu: &Gpu) -> (u32, u32) {
     (LANES.min(gpu.min_subgroup_size()), GROUP_SIZE.min(gpu.max_group_size()))
@@ -53,19 +56,27 @@ impl Arrays {
     }
 }
 
+fn sort(gpu: &Gpu, samples: &Samples) -> Pass {
+    let keys = samples.per_row.next_power_of_two().max(2);
+    let pass = Pass::new("sort_rows", "spmv/packed_sort.glsl").define("KEYS", keys).with(samples);
+    match gpu.info().is_cpu {
+        // Shared memory is slow there.
+        true if keys <= MAX_KEYS_PER_THREAD => pass.threads(samples.rows),
+        true => pass.groups(samples.rows, gpu.min_subgroup_size()),
+        false => pass.groups(samples.rows, 64),
+    }
+}
+
 pub fn slab(gpu: &Gpu, samples: &Samples) -> Result<Slab> {
     let (lanes, group_size) = shape(gpu);
     let rows_per_group = group_size / lanes;
 
-    let sort = Pass::new("sort_rows", "spmv/packed_sort.glsl")
-        .define("KEYS", samples.per_row.next_power_of_two().max(2));
     // Rows are stored in whole quads of entries, which load at once. The last start is the end.
     let starts = gpu.buffer::<u32>("row_starts", samples.rows as usize + 1)?;
     let lengths = gpu.buffer::<u32>("row_lengths", samples.rows as usize)?;
     let merge = Pass::new("pack_rows", "spmv/packed_merge.glsl").with(samples).output("starts", &starts);
     let merge = merge.output("lengths", &lengths).define("LANES", lanes).threads(samples.rows);
-    let sort_lanes = if gpu.info().is_cpu { gpu.min_subgroup_size() } else { 64 };
-    gpu.run(&[sort.with(samples).groups(samples.rows, sort_lanes), merge.clone().flag("WRITING", false)])?;
+    gpu.run(&[sort(gpu, samples), merge.clone().flag("WRITING", false)])?;
     let quads = gpu.buffer::<UVec4>("entries", scan(gpu, "pack_rows", &starts)? as usize)?;
     gpu.run(&[merge.flag("WRITING", true).output("entries", &quads.cast::<u32>())])?;
 
@@ -76,8 +87,8 @@ pub fn slab(gpu: &Gpu, samples: &Samples) -> Result<Slab> {
             .value("first_row", samples.first_row)
             .value("row_count", samples.rows)
             .value("sample_weight", 1.0 / samples.per_row as f32)
-            .input("quads", &quads)
-            .input("starts", &starts)
+            .gathered("quads", &quads)
+            .gathered("starts", &starts)
             .groups(samples.rows.div_ceil(rows_per_group), group_size),
         entries: gpu.read(&lengths)?.into_iter().map(u64::from).sum(),
         stored_bytes: bytes,

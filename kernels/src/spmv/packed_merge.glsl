@@ -15,9 +15,9 @@ uint entry_slot(uint row, uint entry) {
 
 void run(uint row) {
     uint length = 0, count = 0;
-    uint column = samples.at[sample_slot(row, 0)];
+    uint column = samples_at(sample_slot(row, 0));
     for (uint i = 1; column < NO_COLUMN; i++) {
-        uint next = i < samples_per_row ? samples.at[sample_slot(row, i)] : NO_COLUMN;
+        uint next = i < samples_per_row ? samples_at(sample_slot(row, i)) : NO_COLUMN;
         count++;
         if (next == column && count < 255) continue;
 #if WRITING

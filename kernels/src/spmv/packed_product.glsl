@@ -4,17 +4,17 @@
 #include "spmv/row_lanes.glsl"
 
 vec3 term(uint entry) {
-    uint light = x.at[entry & 0xFFFFFFu];
+    uint light = x_at(entry & 0xFFFFFFu);
     float scale = uintBitsToFloat(light >> 24 << 23) * float(entry >> 24);
     return vec3(light & 0xFFu, light >> 8 & 0xFFu, light >> 16 & 0xFFu) * scale;
 }
 
 void run(uint group, uint) {
     uint row = shared_row(group);
-    uint end = starts.at[min(row + 1, row_count)];
+    uint end = starts_at(min(row + 1, row_count));
     vec3 sum = vec3(0.0);
-    for (uint i = starts.at[min(row, row_count)] + row_lane(); i < end; i += LANES) {
-        uvec4 quad = quads.at[i];
+    for (uint i = starts_at(min(row, row_count)) + row_lane(); i < end; i += LANES) {
+        uvec4 quad = quads_at(i);
         sum += term(quad.x) + term(quad.y) + term(quad.z) + term(quad.w);
     }
     sum = sum_over_row(sum);

@@ -44,7 +44,7 @@ impl Bind for Samples {
             .value("first_row", self.first_row)
             .value("row_count", self.rows)
             .value("samples_per_row", self.per_row)
-            .output("samples", &self.columns)
+            .gathered_output("samples", &self.columns)
     }
 }
 
@@ -157,7 +157,7 @@ impl Matrix {
             let bytes = slab.read_bytes + x_bytes + u64::from(slab.rows) * size_of::<Vec4>() as u64;
             let pass = slab.product.clone();
             let pass = match x.storage {
-                Storage::Packed => pass.input("x", &x.words),
+                Storage::Packed => pass.gathered("x", &x.words),
                 Storage::Rows => pass.input("x", &x.words.cast::<Vec4>()),
             };
             pass.output("y", y).bytes(bytes).role(Role::Solve)

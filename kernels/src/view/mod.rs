@@ -201,7 +201,7 @@ impl Bind for View {
             .define("TILE", TILE)
             .value("image_size", self.size)
             .value("lens", self.lens)
-            .input("gbuffer", &self.gbuffer)
+            .gathered("gbuffer", &self.gbuffer)
             .input("glosses", &self.glosses)
     }
 }

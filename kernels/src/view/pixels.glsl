@@ -27,7 +27,7 @@ void camera_ray(uint index, out vec3 origin, out vec3 direction) {
 }
 
 Bsdf pixel_bsdf(uint pixel) {
-    Pixel seen = gbuffer.at[pixel];
+    Pixel seen = gbuffer_at(pixel);
     Bsdf bsdf = lambert(unpack_normal(seen.normal), seen.albedo);
 #if PBR
     bsdf.to_viewer = lens.is_orthographic != 0 ? -lens.forward : normalize(lens.position - seen.position);

@@ -5,9 +5,9 @@
 #include "voxels/octants.glsl"
 
 void run(uint voxel) {
-    uint entry = reverse_map.at[voxel];
-    if (volume.at[voxel] != 0) {
-        if (size == 0) octants.at[voxel] = entry | (volume.at[voxel] & 0xFF000000u);
+    uint entry = reverse_map_at(voxel);
+    if (volume_at(voxel) != 0) {
+        if (size == 0) octants.at[voxel] = entry | (volume_at(voxel) & 0xFF000000u);
         return;
     }
     // The lowest bit of each octant's three.
@@ -22,7 +22,7 @@ void run(uint voxel) {
         if (i == 13 || !in_grid(cell + jump * offset)) continue;
         uint neighbour = voxel_index(cell + jump * offset);
         // In the first round, solid voxels are only now getting their entries.
-        uint other = size == 0 ? volume.at[neighbour] : reverse_map.at[neighbour];
+        uint other = size == 0 ? volume_at(neighbour) : reverse_map_at(neighbour);
         [[unroll]] for (int octant = 0; octant < 8; octant++) {
             ivec3 ahead = 1 - 2 * ivec3(octant & 1, octant >> 1 & 1, octant >> 2);
             bool covers = all(greaterThanEqual(offset * ahead, ivec3(0)));

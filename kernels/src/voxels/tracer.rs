@@ -68,7 +68,7 @@ impl Bind for Tracer {
             .define("SDF", Traversal::Sdf as u32)
             .define("TRAVERSAL", self.traversal as u32);
         match &self.field {
-            Some((field, step)) => pass.flag("SAFE_STEP", *step == SdfStep::Safe).input("field", field),
+            Some((field, step)) => pass.flag("SAFE_STEP", *step == SdfStep::Safe).gathered("field", field),
             None => pass,
         }
     }

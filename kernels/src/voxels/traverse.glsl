@@ -79,7 +79,7 @@ bool traverse_dda(VoxelRay ray, out uint voxel) {
     if (!enter_grid(ray, corner, distance)) return false;
     do {
         voxel = voxel_at(ray, corner);
-        if (volume.at[voxel] != 0) return true;
+        if (volume_at(voxel) != 0) return true;
     } while (cross_face(ray, corner) < ray.exit);
     return false;
 }
@@ -91,7 +91,7 @@ bool traverse_sdf(VoxelRay ray, out uint voxel) {
     if (!enter_grid(ray, corner, distance)) return false;
     do {
         voxel = voxel_at(ray, corner);
-        float clearance = field.at[voxel];
+        float clearance = field_at(voxel);
         if (clearance == 0.0) return true;
         // The field runs between centres, but the ray and the solid voxel each reach half a diagonal further.
         if (SAFE_STEP != 0) clearance -= sqrt(3.0);
@@ -116,7 +116,7 @@ bool traverse_octants(VoxelRay ray, out uint entry) {
     if (!enter_grid(ray, corner, distance)) return false;
     uint shift = 3 * (uint(ray.is_mirrored.x) | uint(ray.is_mirrored.y) << 1 | uint(ray.is_mirrored.z) << 2);
     do {
-        entry = reverse_map.at[voxel_at(ray, corner)];
+        entry = reverse_map_at(voxel_at(ray, corner));
         if (is_solid(entry)) return true;
         distance = min_of(plane_distances(ray, corner + cube_reach(entry >> shift & 7)));
         corner = corner_at(ray, distance);
@@ -132,7 +132,7 @@ struct VoxelHit {
 
 // Of a solid voxel.
 uint solid_in(uint voxel) {
-    return TRAVERSAL == OCTANTS ? reverse_map.at[voxel] & 0xFFFFFFu : reverse_map.at[voxel];
+    return TRAVERSAL == OCTANTS ? reverse_map_at(voxel) & 0xFFFFFFu : reverse_map_at(voxel);
 }
 
 bool trace_voxels(vec3 origin, vec3 direction, out VoxelHit hit) {
@@ -147,7 +147,7 @@ bool trace_voxels(vec3 origin, vec3 direction, out VoxelHit hit) {
 #else
     if (!traverse_dda(ray, found)) return false;
 #endif
-    hit = VoxelHit(solid_in(found), texel_normal(volume.at[found]));
+    hit = VoxelHit(solid_in(found), texel_normal(volume_at(found)));
 #endif
     return true;
 }

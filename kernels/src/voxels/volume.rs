@@ -107,7 +107,7 @@ impl Bind for Volume {
         pass.with(&self.normals)
             .value("grid", self.grid)
             .input("solids", &self.solids)
-            .input("volume", &self.texels)
-            .input("reverse_map", &self.reverse_map)
+            .gathered("volume", &self.texels)
+            .gathered("reverse_map", &self.reverse_map)
     }
 }

@@ -7,11 +7,11 @@ uint pick_emitter(uint choice, vec2 u, out vec3 weights) {
     uint low = 0, high = emitter_count - 1;
     while (low < high) {
         uint middle = (low + high) / 2;
-        if (emitters.at[middle].x < choice) low = middle + 1; else high = middle;
+        if (emitters_at(middle).x < choice) low = middle + 1; else high = middle;
     }
     if (u.x + u.y > 1.0) u = 1.0 - u;
     weights = vec3(1.0 - u.x - u.y, u);
-    return emitters.at[low].y;
+    return emitters_at(low).y;
 }
 
 // Per solid angle, of picking this point. Zero if it is no emitter's.

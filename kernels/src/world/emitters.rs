@@ -41,7 +41,7 @@ impl Emitters {
 impl Bind for Emitters {
     fn bind(&self, pass: Pass) -> Pass {
         pass.flag("HAS_EMITTERS", self.table.count() > 0)
-            .input("emitters", &self.table)
+            .gathered("emitters", &self.table)
             .value("emitter_count", self.table.count() as u32)
             .value("emitter_power", self.power)
     }

@@ -101,7 +101,7 @@ impl Bind for Materials {
     fn bind(&self, pass: Pass) -> Pass {
         let pass = self.uses.iter().fold(pass, |pass, (name, is_used)| pass.flag(name, *is_used));
         pass.gathered("materials", &self.materials)
-            .input("texels", &self.texels)
+            .gathered("texels", &self.texels)
             .gathered("details", &self.details)
     }
 }

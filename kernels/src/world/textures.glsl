@@ -15,7 +15,7 @@ uvec2 texels_around(float coordinate, uint size, uint mode, out float share) {
 }
 
 vec4 fetch_texel(uint index, bool is_srgb) {
-    vec4 stored = unpackUnorm4x8(texels.at[index]);
+    vec4 stored = unpackUnorm4x8(texels_at(index));
     if (!is_srgb) return stored;
     vec3 curved = pow((stored.rgb + 0.055) / 1.055, vec3(2.4));
     return vec4(mix(curved, stored.rgb / 12.92, lessThanEqual(stored.rgb, vec3(0.04045))), stored.a);

@@ -1,6 +1,6 @@
 //! The BVH tracer, and the measurement of its speed.
 
-use gibench_kernels::gpu::Pass;
+use gibench_kernels::gpu::{Data, Pass};
 use gibench_kernels::{BounceRays, Gpu, RayTracer, View, World, gpu_struct};
 use gibench_scenes::{Material, Scene, Texture, Triangle, Vertex, Wrap};
 use glam::{Quat, Vec3};
@@ -187,11 +187,11 @@ fn the_traversal_for_gpus_and_that_for_cpus_find_the_same_hits_and_shadows() {
     }
 }
 
-fn assert_gathered_whole<T: gibench_kernels::gpu::Data>() {
+fn assert_gathered_whole<Uploaded: Data, T: Data>() {
     let copy = "void run(uint i) { copies.at[i] = originals_at(i); }";
     let gpu = gpu_with(&[("copy", copy)]);
     let words = Vec::from_iter((0..36).map(|word| 0x4000_0000u32 + 12_345 * word));
-    let originals = gpu.upload::<T>("originals", bytemuck::cast_slice(&words)).unwrap();
+    let originals = gpu.upload::<Uploaded>("originals", bytemuck::cast_slice(&words)).unwrap().cast::<T>();
     let copies = gpu.buffer::<T>("copies", originals.count()).unwrap();
     let pass = Pass::new("copy", "copy").gathered("originals", &originals).output("copies", &copies);
     gpu.run(&[pass.threads(copies.count() as u32)]).unwrap();
@@ -202,10 +202,11 @@ fn assert_gathered_whole<T: gibench_kernels::gpu::Data>() {
 fn a_gathered_element_is_the_one_that_was_uploaded() {
     gpu_struct! { struct InLargeTexels { ray: Ray, count: u32, cell: glam::IVec3, share: f32 } }
     gpu_struct! { struct InSmallTexels { place: Vec3, cell: glam::IVec3 } }
-    assert_gathered_whole::<InLargeTexels>();
-    assert_gathered_whole::<InSmallTexels>();
-    // No texel divides it.
-    assert_gathered_whole::<Vec3>();
+    assert_gathered_whole::<InLargeTexels, InLargeTexels>();
+    assert_gathered_whole::<InSmallTexels, InSmallTexels>();
+    assert_gathered_whole::<Vec3, Vec3>();
+    // The buffer's texels do not divide it.
+    assert_gathered_whole::<InLargeTexels, Vec3>();
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gibench_kernels::Gpu;
 use gibench_kernels::gpu::{Data, Pass};
-use gibench_kernels::spmv::{Format, Settings, Vectors};
+use gibench_kernels::spmv::{self, Format, MAX_SAMPLES, Samples, Settings, Storage, Vectors};
 use gibench_scenes::matrix::Matrix;
 use glam::{Vec3, Vec4};
 use proptest::collection::vec;
@@ -116,4 +116,28 @@ fn packed_rows_lose_no_sample_in_any_subgroup() {
         prop_assert!(crate::spmv::checked(&gpu, &matrix, &settings)?.1 < 1.0 / 128.0);
         Ok(())
     });
+}
+
+/// A CPU sorts a row of up to 1,024 in one thread, and a longer one in a group, as a GPU does all.
+#[test]
+fn rows_in_any_order_are_sorted_and_merged_in_any_subgroup() {
+    let (gpu, rows, band) = (gpu_with(&[]), 41, Samples::BAND);
+    let column = |row: u32, number: u32| (number + 7 * row).wrapping_mul(0x9E37_79B9) % rows;
+    for per_row in [3, 256, 1024, 1025, MAX_SAMPLES] {
+        let stored = spmv::Matrix::build(&gpu, Storage::Packed, rows, per_row, |samples| {
+            let at = |slot| column(slot / (band * per_row) * band + slot % band, slot / band % per_row);
+            gpu.write(&samples.columns, &Vec::from_iter((0..samples.columns.count() as u32).map(at)))
+        });
+        let (stored, mut entries) = (stored.unwrap(), 0);
+        let matrix = stored.read(&gpu).unwrap();
+        for row in 0..rows {
+            let mut counts = BTreeMap::new();
+            (0..per_row).for_each(|number| *counts.entry(column(row, number)).or_insert(0.0) += 1.0);
+            let (columns, shares) = matrix.row(row);
+            assert!(columns.iter().eq(counts.keys()), "row {row} of {per_row}");
+            assert!(shares.iter().copied().eq(counts.values().map(|count| count / f64::from(per_row))));
+            entries += counts.len() as u64;
+        }
+        assert_eq!(stored.entries(), entries, "equal columns are apart in a row of {per_row}");
+    }
 }

@@ -12,8 +12,8 @@ void run(uint index) {
     vec2 old = unpackUnorm2x16(moments.at[stored]);
     vec3 sum = vec3(old.x, dot(old, old), 1.0) * (kept / (1.0 - kept));
     for (uint i = 0; i < share_counts.at[texel]; i++) {
-        Share share = shares.at[i * DISTANCE_TEXELS + texel];
-        float distance = min(ray_distances.at[entry * RAYS + share.ray], limit) / limit;
+        Share share = shares_at(i * DISTANCE_TEXELS + texel);
+        float distance = min(ray_distances_at(entry * RAYS + share.ray), limit) / limit;
         sum += vec3(distance, distance * distance, 1.0) * share.weight;
     }
     // In 16 bits, the deviation keeps the precision that a mean square would lose.

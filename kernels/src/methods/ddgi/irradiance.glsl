@@ -7,7 +7,7 @@ void run(uint index) {
     vec3 direction = texel_direction(texel, IRRADIANCE_SIDE);
     vec4 sum = vec4(0.0);
     for (uint ray = 0; ray < RAYS; ray++) {
-        sum += vec4(unpack_light(ray_lights.at[entry * RAYS + ray]), 1.0) * max(dot(direction, directions.at[ray]), 0.0);
+        sum += vec4(unpack_light(ray_lights_at(entry * RAYS + ray)), 1.0) * max(dot(direction, directions_at(ray)), 0.0);
     }
 
     uint stored = slot * IRRADIANCE_TEXELS + texel;

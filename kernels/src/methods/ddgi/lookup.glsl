@@ -4,15 +4,15 @@
 #include "methods/ddgi/probes.glsl"
 
 // Unfiltered, it takes the nearest texel: a quarter of the loads, for the hits, which are averaged anyway.
-#define READ_TILE(type, unpack, tiles, side) \
+#define READ_TILE(type, unpack, texel_at, side) \
     vec2 f; \
     uint first = slot * (side * side) + first_texel(direction, side, f); \
-    if (!filters) return unpack(tiles.at[first + uint(f.x > 0.5) + uint(f.y > 0.5) * side]); \
-    type upper = mix(unpack(tiles.at[first]), unpack(tiles.at[first + 1]), f.x); \
-    return mix(upper, mix(unpack(tiles.at[first + side]), unpack(tiles.at[first + side + 1]), f.x), f.y);
+    if (!filters) return unpack(texel_at(first + uint(f.x > 0.5) + uint(f.y > 0.5) * side)); \
+    type upper = mix(unpack(texel_at(first)), unpack(texel_at(first + 1)), f.x); \
+    return mix(upper, mix(unpack(texel_at(first + side)), unpack(texel_at(first + side + 1)), f.x), f.y);
 
-vec3 tile_light(uint slot, vec3 direction, bool filters) { READ_TILE(vec3, unpack_light, irradiances, IRRADIANCE_SIDE) }
-vec2 tile_moments(uint slot, vec3 direction, bool filters) { READ_TILE(vec2, unpackUnorm2x16, moments, DISTANCE_SIDE) }
+vec3 tile_light(uint slot, vec3 direction, bool filters) { READ_TILE(vec3, unpack_light, irradiances_at, IRRADIANCE_SIDE) }
+vec2 tile_moments(uint slot, vec3 direction, bool filters) { READ_TILE(vec2, unpackUnorm2x16, moments_at, DISTANCE_SIDE) }
 
 // Chebyshev's bound on the chance that a probe sees a point, cubed for contrast. `offset` is in spacings.
 float visibility(uint slot, vec3 offset, bool filters) {
@@ -32,7 +32,7 @@ vec4 volume_light(Volume volume, vec3 position, vec3 biased, vec3 normal, bool f
     for (uint corner = 0; corner < 8; corner++) {
         ivec3 wrapped = first + corner_offset(corner);
         uint slot = slot_of(volume, mix(wrapped, ivec3(0), equal(wrapped, volume.size)));
-        Probe probe = probes.at[slot];
+        Probe probe = probes_at(slot);
         // Its survey may have missed a small object, or the bias may reach further than its cells.
         if (probe.state == ASLEEP) records.at[slot].is_wanted = 1;
         if (probe.state != LIT) continue;

@@ -94,17 +94,17 @@ impl Store {
 
 impl Bind for Store {
     fn bind(&self, pass: Pass) -> Pass {
-        pass.output("probes", &self.probes)
+        pass.gathered_output("probes", &self.probes)
             .output("records", &self.records)
-            .output("irradiances", &self.irradiances)
-            .output("moments", &self.moments)
+            .gathered_output("irradiances", &self.irradiances)
+            .gathered_output("moments", &self.moments)
             .output("listed", &self.listed)
             .output("list_end", &self.list_end)
             .output("launches", &self.launches)
-            .output("directions", &self.directions)
-            .output("shares", &self.shares)
+            .gathered_output("directions", &self.directions)
+            .gathered_output("shares", &self.shares)
             .output("share_counts", &self.share_counts)
-            .output("ray_lights", &self.ray_lights)
-            .output("ray_distances", &self.ray_distances)
+            .gathered_output("ray_lights", &self.ray_lights)
+            .gathered_output("ray_distances", &self.ray_distances)
     }
 }

@@ -11,7 +11,7 @@ pub const SEEN_WEIGHT: u32 = 4;
 pub fn look(world: &World, shards: &Shards, pass: Pass, paths: u32) -> Result<()> {
     let pass = pass
         .with(world)
-        .input("shards", &shards.shards)
+        .gathered("shards", &shards.shards)
         .input("viewpoints", &world.gpu.upload("viewpoints", &world.viewpoints)?)
         .value("viewpoint_count", world.viewpoints.len() as u32)
         .value("seed", shards.seed);

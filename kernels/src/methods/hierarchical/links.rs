@@ -79,7 +79,7 @@ impl Bind for Links {
             .output("link_keys", &self.keys)
             .output("link_weights", &self.weights)
             .output("tallies", &self.tallies)
-            .output("reaches", &self.reaches)
+            .gathered_output("reaches", &self.reaches)
             .output("fixed_sums", &self.fixed_sums)
     }
 }

@@ -20,9 +20,9 @@ void run(uint group, uint) {
     vec3 sum = vec3(0.0);
     for (uint first = row_starts.at[row] + row_lane(); first < end; first += BATCH * LANES) {
         uint batch[BATCH];
-        [[unroll]] for (uint i = 0; i < BATCH; i++) batch[i] = entries.at[min(first + i * LANES, end - 1)];
+        [[unroll]] for (uint i = 0; i < BATCH; i++) batch[i] = entries_at(min(first + i * LANES, end - 1));
         [[unroll]] for (uint i = 0; i < BATCH; i++) {
-            sum += (first + i * LANES < end ? entry_weight(batch[i]) : 0.0) * unpack_light(sent.at[entry_node(batch[i])]);
+            sum += (first + i * LANES < end ? entry_weight(batch[i]) : 0.0) * unpack_light(sent_at(entry_node(batch[i])));
         }
     }
     sum = scale * sum_over_row(sum);

@@ -23,7 +23,7 @@ void extend_reach(uint slot, Node member, vec3 position) {
 }
 
 bool is_out_of_reach(uint slot, Node member, vec3 position) {
-    Reach reach = reaches.at[slot];
+    Reach reach = reaches_at(slot);
     if (reach.hits < MIN_HITS) return false;
     vec3 low = 1.0 - vec3(reach.low) / REACH_STEPS, high = vec3(reach.high) / REACH_STEPS, within = place_within(member, position);
     // The box of n points falls short by about 1 / n of its size at each end.

@@ -77,7 +77,10 @@ impl Relight {
         let overshoot = self.next_overshoot();
         let (rows, world) = (&self.built.rows, &frame.view.world);
         let pass = |name, shader| {
-            Pass::new(name, shader).with(rows).output("direct", &self.direct).output("sent", &self.sent)
+            Pass::new(name, shader)
+                .with(rows)
+                .output("direct", &self.direct)
+                .gathered_output("sent", &self.sent)
         };
         let patches = rows.patches.count() as u32;
         let gather = pass("gather", "methods/hierarchical/gather.glsl").with(world).role(Role::Trace);

@@ -86,7 +86,7 @@ impl Bind for Rows {
     fn bind(&self, pass: Pass) -> Pass {
         pass.output("patches", &self.patches)
             .output("numbers", &self.numbers)
-            .output("entries", &self.entries)
+            .gathered_output("entries", &self.entries)
             .output("row_starts", &self.starts)
             .output("row_scales", &self.scales)
     }

@@ -18,11 +18,11 @@ Node patch_of(Surface surface) {
 
 // False where the surface is cut out.
 bool surface_on(uint face, vec2 u, out Surface surface) {
-    Shard shard = shards.at[face / 2];
+    Shard shard = shards_at(face / 2);
     if (u.x + u.y > 1.0) u = 1.0 - u;
     vec2 others = shard.a + (shard.b - shard.a) * u.x + (shard.c - shard.a) * u.y;
     vec3 weights = vec3(1.0 - others.x - others.y, others);
-    vec3 front = front_normal(corners_of(triangles.at[shard.triangle]));
+    vec3 front = front_normal(corners_of(triangles_at(shard.triangle)));
     surface = surface_at(shard.triangle, weights, face % 2 == 0 ? -front : front);
     return !is_cut_out(shard.triangle, weights);
 }
@@ -41,9 +41,9 @@ bool sample_at(uint ray, out Sample drawn) {
     uint face = 0, last = face_count - 1;
     while (face < last) {
         uint middle = (face + last + 1) / 2;
-        if (first_rays.at[middle] <= ray) face = middle; else last = middle - 1;
+        if (first_rays_at(middle) <= ray) face = middle; else last = middle - 1;
     }
-    uint number = ray - first_rays.at[face], name = shards.at[face / 2].name + face % 2;
+    uint number = ray - first_rays_at(face), name = shards_at(face / 2).name + face % 2;
     uvec4 shift = uvec4(hash(uvec4(name, seed, 0, 0)).xy, hash(uvec4(name, seed, STREAM, 1)).xy);
     vec4 u = to_unit(number * R4_STEPS + shift);
     drawn.face = face;

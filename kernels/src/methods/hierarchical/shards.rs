@@ -51,7 +51,7 @@ impl Shards {
     pub fn rays(&self, world: &World, layout: &Layout, per_patch: f64, stream: u32) -> Result<Rays> {
         let first_rays = world.gpu.buffer("first_rays", 2 * self.shards.count())?;
         let allot = Pass::new("allot_rays", "methods/hierarchical/allot.glsl").with(world).with(layout);
-        let allot = allot.input("shards", &self.shards).value("rays_per_patch", per_patch as f32);
+        let allot = allot.gathered("shards", &self.shards).value("rays_per_patch", per_patch as f32);
         world.gpu.run(&[allot.output("first_rays", &first_rays).threads(first_rays.count() as u32)])?;
         let count = scan(&world.gpu, "allot_rays", &first_rays)?;
         Ok(Rays { shards: self.shards.clone(), first_rays, count, per_patch, stream, seed: self.seed })
@@ -83,7 +83,7 @@ impl Bind for Rays {
             .value("ray_count", self.count)
             .value("rays_per_patch", self.per_patch as f32)
             .value("face_count", self.first_rays.count() as u32)
-            .input("shards", &self.shards)
-            .input("first_rays", &self.first_rays)
+            .gathered("shards", &self.shards)
+            .gathered("first_rays", &self.first_rays)
     }
 }

@@ -78,12 +78,15 @@ class Gibench:
         keys["resolution"] = "{}x{}".format(*SIZE)
         settings = [f"--set={key}={value}" for key, value in keys.items()]
         with tempfile.TemporaryDirectory() as empty:
-            subprocess.run(
+            done = subprocess.run(
                 [self.command, *arguments, *settings, "--device=llvmpipe"],
                 env={**os.environ, **self.environment, "GIBENCH_CACHE": empty},
                 capture_output=True,
-                check=True,
+                text=True,
+                check=False,
             )
+        if done.returncode:
+            sys.exit(done.stderr)
 
     def image(self, seed: int, samples: int = SAMPLES) -> Any:
         path = self.folder / "image.exr"

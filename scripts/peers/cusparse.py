@@ -44,16 +44,19 @@ Row = dict[str, object]
 # From cusparse.h.
 SPMV_ALGORITHMS = {
     "CSR": {"CSR_ALG1": 2, "CSR_ALG2": 3},
-    "COO": {"COO_ALG1": 1},
+    "COO": {"COO_ALG1": 1, "COO_ALG2": 4},
     "SELL": {"SELL_ALG1": 5},
     "BSR": {"BSR_ALG1": 6},
 }
 SPMM_ALGORITHMS = {
     "CSR": {"CSR_ALG1": 4, "CSR_ALG2": 6, "CSR_ALG3": 12},
-    "COO": {"COO_ALG4": 5},
+    "COO": {"COO_ALG1": 1, "COO_ALG2": 2, "COO_ALG3": 3, "COO_ALG4": 5},
     "SELL": {},
     "BSR": {"BSR_ALG1": 14},
 }
+# CSC has no algorithms of its own.
+SPMV_ALGORITHMS["CSC"] = SPMV_ALGORITHMS["CSR"]
+SPMM_ALGORITHMS["CSC"] = SPMM_ALGORITHMS["CSR"]
 # Order, numbers in an element and vectors multiplied. Padding RGB to four may allow wider loads.
 RGB_LAYOUTS = {
     "row-major": (ROW_MAJOR, 3, 3),

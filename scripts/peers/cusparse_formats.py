@@ -80,10 +80,19 @@ class Matrix:
         yield Stored(
             "COO", "", "CreateCoo", sizes, (self.entry_rows, self.columns), values
         )
+        yield self.by_columns(values)
         for slice_rows in SLICE_ROWS:
             yield from self.sliced(values, slice_rows)
         for block in range(2, MAX_BLOCK + 1):
             yield from self.blocked(values, block)
+
+    def by_columns(self, values: Array) -> Stored:
+        order = cupy.argsort(self.columns)
+        columns = cupy.arange(self.cols + 1, dtype=np.int32)
+        starts = cupy.searchsorted(self.columns[order], columns).astype(np.int32)
+        sizes = (self.rows, self.cols, values.size)
+        indices = (starts, self.entry_rows[order])
+        return Stored("CSC", ", as CSC", "CreateCsc", sizes, indices, values[order])
 
     def sliced(self, values: Array, height: int) -> Iterator[Stored]:
         lengths = np.pad(
